@@ -1,0 +1,186 @@
+#include "core/base/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <pthread.h>
+#include <string.h>
+
+/* cJSON writes a global error record in every parse, so parses take turns. */
+static pthread_mutex_t parser_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool fail_syntax(const char *text, const char *at, const char *cause, pn_error *error) {
+    size_t line = 1;
+    size_t column = 1;
+    for (const char *c = text; c < at; c++) {
+        line += *c == '\n';
+        column = *c == '\n' ? 1 : column + ((*c & 0xC0) != 0x80);
+    }
+    return pn_fail(error, PN_MALFORMED, "invalid JSON at line %zu, column %zu: %s", line, column,
+                   cause);
+}
+
+/* Returns the closing quote, or the end of an unclosed string, or NULL for a bad string. */
+static const char *skip_string(const char *text, const char *c, pn_error *error) {
+    for (c++; *c && *c != '"'; c++) {
+        const char *cause = NULL;
+        if ((unsigned char)*c < ' ')
+            cause = "a control character in a string must be escaped";
+        else if (g_str_has_prefix(c, "\\u0000"))
+            cause = "a string cannot hold \\u0000";
+        else if (c[0] == '\\' && c[1] == 'u' &&
+                 !(g_ascii_isxdigit(c[2]) && g_ascii_isxdigit(c[3]) && g_ascii_isxdigit(c[4]) &&
+                   g_ascii_isxdigit(c[5])))
+            cause = "\\u needs four hexadecimal digits";
+        if (cause) {
+            fail_syntax(text, c, cause, error);
+            return NULL;
+        }
+        c += c[0] == '\\' && c[1];
+    }
+    return c;
+}
+
+/* Refuses, before any tree is built, what cJSON would let through. */
+static bool check_text(const char *text, size_t length, pn_error *error) {
+    const char *c = NULL;
+    if (!g_utf8_validate_len(text, length, &c))
+        return fail_syntax(text, c, "the text is not UTF-8", error);
+    int depth = 0;
+    size_t values = 0;
+    for (c = text; *c; c += *c != '\0') {
+        depth += (*c == '{' || *c == '[') - (*c == '}' || *c == ']');
+        values += *c == ',' || *c == '{' || *c == '[';
+        if (depth > PN_JSON_MAX_DEPTH)
+            return pn_fail(error, PN_INVALID, "JSON nesting is limited to %d levels",
+                           PN_JSON_MAX_DEPTH);
+        if (values > PN_JSON_MAX_VALUES)
+            return pn_fail(error, PN_TOO_LARGE, "JSON is limited to %d values", PN_JSON_MAX_VALUES);
+        if ((unsigned char)*c < ' ' && !strchr("\t\r\n", *c))
+            return fail_syntax(text, c, "unexpected control character", error);
+        if (*c == '"' && !(c = skip_string(text, c, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool check_tree(const cJSON *value, pn_error *error) {
+    if (cJSON_IsNumber(value) && !isfinite(value->valuedouble))
+        return pn_fail(error, PN_INVALID, "the number is too large");
+    g_autoptr(GTree) keys = cJSON_IsObject(value) ? g_tree_new((GCompareFunc)g_strcmp0) : NULL;
+    size_t index = 0;
+    for (cJSON *item = value->child; item; item = item->next, index++) {
+        if (keys && g_tree_lookup(keys, item->string))
+            return pn_fail_at(error, item->string, "the key \"%.80s\" is given twice",
+                              item->string);
+        if (keys)
+            g_tree_insert(keys, item->string, item);
+        if (!check_tree(item, error))
+            return keys ? pn_error_within(error, item->string)
+                        : pn_error_within_index(error, index);
+    }
+    return true;
+}
+
+cJSON *pn_json_parse(const char *text, size_t length, pn_error *error) {
+    g_autoptr(GString) copy = g_string_new_len(text, (gssize)length);
+    if (g_str_has_prefix(copy->str, "\xEF\xBB\xBF"))
+        g_string_erase(copy, 0, 3);
+    if (!check_text(copy->str, copy->len, error))
+        return NULL;
+    const char *end = NULL;
+    pthread_mutex_lock(&parser_lock);
+    g_autoptr(cJSON) value = cJSON_ParseWithLengthOpts(copy->str, copy->len + 1, &end, true);
+    pthread_mutex_unlock(&parser_lock);
+    if (!value) {
+        g_autofree char *cause = *end ? g_strdup_printf("unexpected text near '%.20s'", end)
+                                      : g_strdup("the text ends too early");
+        fail_syntax(copy->str, end, g_strdelimit(cause, "\r\n\t", ' '), error);
+        return NULL;
+    }
+    return check_tree(value, error) ? g_steal_pointer(&value) : NULL;
+}
+
+/* Turns each number into raw text with the fewest of 15 or 17 digits that keep its bits. */
+static void spell_numbers(cJSON *value) {
+    for (cJSON *item = value->child; item; item = item->next)
+        spell_numbers(item);
+    if (!cJSON_IsNumber(value) || !isfinite(value->valuedouble))
+        return;
+    double number = value->valuedouble;
+    char *text = cJSON_malloc(G_ASCII_DTOSTR_BUF_SIZE);
+    if (fabs(number) < 0x1p53 && number == trunc(number) && !(number == 0 && signbit(number)))
+        g_snprintf(text, G_ASCII_DTOSTR_BUF_SIZE, "%" PRId64, (int64_t)number);
+    else if (g_ascii_strtod(g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, "%.15g", number),
+                            NULL) != number)
+        g_ascii_dtostr(text, G_ASCII_DTOSTR_BUF_SIZE, number);
+    value->type = cJSON_Raw | (value->type & cJSON_StringIsConst);
+    value->valuestring = text;
+}
+
+static char *print(const cJSON *value, bool indented) {
+    g_autoptr(cJSON) copy = cJSON_Duplicate(value, true);
+    spell_numbers(copy);
+    return cJSON_PrintBuffered(copy, 1024, indented);
+}
+
+char *pn_json_print(const cJSON *value) {
+    return print(value, false);
+}
+
+char *pn_json_print_indented(const cJSON *value) {
+    return print(value, true);
+}
+
+cJSON *pn_json_get(const cJSON *object, const char *key) {
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+}
+
+const char *pn_json_text(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(pn_json_get(object, key));
+}
+
+void pn_json_set(cJSON *object, const char *key, cJSON *value) {
+    if (pn_json_get(object, key))
+        cJSON_ReplaceItemInObjectCaseSensitive(object, key, value);
+    else
+        cJSON_AddItemToObject(object, key, value);
+}
+
+cJSON *pn_json_seed(uint64_t seed) {
+    g_autofree char *text = g_strdup_printf("%" PRIu64, seed);
+    return cJSON_CreateString(text);
+}
+
+cJSON *pn_json_hash(uint64_t hash) {
+    g_autofree char *text = g_strdup_printf("%016" PRIx64, hash);
+    return cJSON_CreateString(text);
+}
+
+/* Members keep their places, since the order of populations numbers the neurons. cJSON's own merge
+ * moves each patched member to the end, and takes quadratic time. */
+cJSON *pn_json_merge(cJSON *target, const cJSON *patch) {
+    if (!cJSON_IsObject(patch)) {
+        cJSON_Delete(target);
+        return cJSON_Duplicate(patch, true);
+    }
+    g_autoptr(cJSON) old = target;
+    g_autoptr(GTree) changes = g_tree_new((GCompareFunc)g_strcmp0);
+    for (cJSON *change = patch->child; change; change = change->next)
+        g_tree_insert(changes, change->string, change);
+
+    cJSON *merged = cJSON_CreateObject();
+    while (cJSON_IsObject(old) && old->child) {
+        cJSON *member = cJSON_DetachItemViaPointer(old, old->child);
+        g_autofree char *key = g_strdup(member->string);
+        const cJSON *change = g_tree_lookup(changes, key);
+        g_tree_remove(changes, key);
+        if (cJSON_IsNull(change))
+            cJSON_Delete(member);
+        else
+            cJSON_AddItemToObject(merged, key, change ? pn_json_merge(member, change) : member);
+    }
+    for (const cJSON *change = patch->child; change; change = change->next)
+        if (g_tree_lookup(changes, change->string) && !cJSON_IsNull(change))
+            cJSON_AddItemToObject(merged, change->string, pn_json_merge(NULL, change));
+    return merged;
+}

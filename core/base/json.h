@@ -1,0 +1,35 @@
+/* Strict JSON over cJSON. Every text is parsed and printed here, never by cJSON directly: alone it
+ * accepts duplicate keys and bad UTF-8, cuts strings at \u0000 and prints some doubles wrongly. */
+#pragma once
+
+#include <cjson/cJSON.h>
+#include <stdint.h>
+
+#include "core/base/error.h"
+
+enum { PN_JSON_MAX_DEPTH = 32, PN_JSON_MAX_VALUES = 4000000 };
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
+
+/* A byte order mark is allowed. A syntax error gives its line and column. */
+cJSON *pn_json_parse(const char *text, size_t length, pn_error *error);
+
+/* Every finite number reads back to the same bits; the others print as null. Free with g_free. */
+char *pn_json_print(const cJSON *value);
+char *pn_json_print_indented(const cJSON *value);
+
+/* A member by exact name, or NULL. `object` may be NULL. */
+cJSON *pn_json_get(const cJSON *object, const char *key);
+
+/* A string member, or NULL. */
+const char *pn_json_text(const cJSON *object, const char *key);
+
+/* Adds or replaces a member, taking `value`. */
+void pn_json_set(cJSON *object, const char *key, cJSON *value);
+
+/* Seeds are written as decimal strings and hashes as 16 hexadecimal digits. */
+cJSON *pn_json_seed(uint64_t seed);
+cJSON *pn_json_hash(uint64_t hash);
+
+/* RFC 7386. Takes `target`, which may be NULL, and returns the result. */
+cJSON *pn_json_merge(cJSON *target, const cJSON *patch);

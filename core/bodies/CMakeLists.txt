@@ -1,0 +1,1 @@
+pn_layer(bodies BELOW pn_base pn_presets)

@@ -1,0 +1,1 @@
+pn_layer(experiments BELOW pn_life)

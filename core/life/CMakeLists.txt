@@ -1,0 +1,1 @@
+pn_layer(life BELOW pn_network pn_bodies)

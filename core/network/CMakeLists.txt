@@ -1,0 +1,1 @@
+pn_layer(network BELOW pn_kernels)

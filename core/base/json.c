@@ -169,7 +169,7 @@ cJSON *pn_json_merge(cJSON *target, const cJSON *patch) {
         g_tree_insert(changes, change->string, change);
 
     cJSON *merged = cJSON_CreateObject();
-    while (cJSON_IsObject(old) && old->child) {
+    while (old && cJSON_IsObject(old) && old->child) {
         cJSON *member = cJSON_DetachItemViaPointer(old, old->child);
         g_autofree char *key = g_strdup(member->string);
         const cJSON *change = g_tree_lookup(changes, key);

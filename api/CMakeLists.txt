@@ -1,0 +1,1 @@
+pn_layer(api BELOW pn_lab PACKAGES libmicrohttpd libwebsockets libzip libsodium)

@@ -1,0 +1,9 @@
+/* Compression with a checksum: one zstd frame that states its size and ends with an XXH64 sum. */
+#pragma once
+
+#include "core/base/error.h"
+
+GBytes *pn_pack(const void *data, size_t size);
+
+/* Safe on any bytes: PN_TOO_LARGE past `byte_limit`, or PN_DAMAGED. Aligned for pn_archive_open. */
+GBytes *pn_unpack(GBytes *packed, size_t byte_limit, pn_error *error);

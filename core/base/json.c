@@ -100,21 +100,24 @@ cJSON *pn_json_parse(const char *text, size_t length, pn_error *error) {
     return check_tree(value, error) ? g_steal_pointer(&value) : NULL;
 }
 
-/* Turns each number into raw text with the fewest of 15 or 17 digits that keep its bits. */
+/* With the fewest of 15 or 17 digits that keep its bits. */
+char *pn_json_spell(double number, char text[PN_JSON_NUMBER_SIZE]) {
+    if (fabs(number) < 0x1p53 && number == trunc(number) && !(number == 0 && signbit(number)))
+        g_snprintf(text, PN_JSON_NUMBER_SIZE, "%" PRId64, (int64_t)number);
+    else if (g_ascii_strtod(g_ascii_formatd(text, PN_JSON_NUMBER_SIZE, "%.15g", number), NULL) !=
+             number)
+        g_ascii_dtostr(text, PN_JSON_NUMBER_SIZE, number);
+    return text;
+}
+
+/* Turns each number into raw text. */
 static void spell_numbers(cJSON *value) {
     for (cJSON *item = value->child; item; item = item->next)
         spell_numbers(item);
     if (!cJSON_IsNumber(value) || !isfinite(value->valuedouble))
         return;
-    double number = value->valuedouble;
-    char *text = cJSON_malloc(G_ASCII_DTOSTR_BUF_SIZE);
-    if (fabs(number) < 0x1p53 && number == trunc(number) && !(number == 0 && signbit(number)))
-        g_snprintf(text, G_ASCII_DTOSTR_BUF_SIZE, "%" PRId64, (int64_t)number);
-    else if (g_ascii_strtod(g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, "%.15g", number),
-                            NULL) != number)
-        g_ascii_dtostr(text, G_ASCII_DTOSTR_BUF_SIZE, number);
+    value->valuestring = pn_json_spell(value->valuedouble, cJSON_malloc(PN_JSON_NUMBER_SIZE));
     value->type = cJSON_Raw | (value->type & cJSON_StringIsConst);
-    value->valuestring = text;
 }
 
 static char *print(const cJSON *value, bool indented) {

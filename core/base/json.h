@@ -18,6 +18,10 @@ cJSON *pn_json_parse(const char *text, size_t length, pn_error *error);
 char *pn_json_print(const cJSON *value);
 char *pn_json_print_indented(const cJSON *value);
 
+/* Writes one finite number as pn_json_print would, and returns `text`. */
+enum { PN_JSON_NUMBER_SIZE = G_ASCII_DTOSTR_BUF_SIZE };
+char *pn_json_spell(double number, char text[PN_JSON_NUMBER_SIZE]);
+
 /* A member by exact name, or NULL. `object` may be NULL. */
 cJSON *pn_json_get(const cJSON *object, const char *key);
 

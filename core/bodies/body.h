@@ -31,6 +31,12 @@ typedef struct {
     void (*scale)(pn_body *body, int property, double factor); /* of the body as built */
     void (*push)(pn_body *body, const double force_n[3]);      /* holds until set again */
     void (*cue)(pn_body *body, uint32_t cue);                  /* cue 0 is that of birth */
+
+    /* Behind pn_body_scene and pn_body_pose. Either may be NULL. */
+    void (*scene)(const pn_body *body, cJSON *scene);
+    void (*pose)(const pn_body *body, float *pose);
+
+    char *(*platform)(void); /* NULL if this program alone decides the bits */
 } pn_body_kind;
 
 struct pn_body {
@@ -42,6 +48,7 @@ struct pn_body {
     const pn_metric *metrics;
     const char *const *ends;       /* NULL-ended, such as "fell" */
     const char *const *properties; /* NULL-ended: what `scale` takes, such as "mass" */
+    int pose_count;                /* the floats that pn_body_pose writes */
 
     /* State, declared by pn_body_new. */
     double *observation;
@@ -71,3 +78,9 @@ cJSON *pn_body_schema(void);
 /* What, beyond this program, decides the body's bits, such as "MuJoCo 3.12.0, glibc 2.36, fma";
  * empty for a built-in body. Free with g_free. */
 char *pn_body_platform(const pn_body *body);
+
+/* What to draw: {"kind", "pose_count"} and the geometry of that kind (docs/bodies.md). */
+cJSON *pn_body_scene(const pn_body *body);
+
+/* Where it is now, as `pose_count` floats. Allocates nothing and changes no bit of the life. */
+void pn_body_pose(const pn_body *body, float *pose);

@@ -1,0 +1,102 @@
+/* The table of kinds, and what is done alike for every body. */
+#include "core/bodies/body.h"
+
+#include <string.h>
+
+#include "core/base/schema.h"
+#include "core/bodies/kinds.h"
+
+static const pn_kind *const kinds[] = {
+    &pn_lever_kind.kind,
+    &pn_routing_kind.kind,
+    &pn_cartpole_kind.kind,
+    NULL,
+};
+
+const char *const pn_starts_names[] = {"narrow", "wide", NULL};
+
+static const char *const no_names[] = {NULL};
+
+static const pn_param common_params[] = {
+    {"kind", PN_TEXT, 0, PN_REQUIRED, 0, 0, "The kind of body."},
+    {0},
+};
+
+bool pn_body_read(cJSON *description, const pn_param *table, void *target, pn_error *error) {
+    const char *kind = NULL;
+    const pn_binding bindings[] = {{common_params, (void *)&kind}, {table, target}};
+    return pn_params_read_all(description, bindings, G_N_ELEMENTS(bindings), error);
+}
+
+static void declare_state(pn_body *body, pn_state *state) {
+    body->observation = pn_state_array(state, "body", "observation", PN_F64, NULL,
+                                       (size_t)body->interface.observation_count);
+    pn_state_array(state, "body", "reward", PN_F64, &body->reward, 1);
+    pn_state_array(state, "body", "episodes", PN_I64, &body->episodes, 1);
+    pn_field tallies = {
+        .type = PN_F64, .columns = 2 * (size_t)body->metric_count, .unhashed = true};
+    body->tallies = pn_state_declare(state, "body", "tallies", tallies);
+}
+
+static bool check_loaded(void *context, pn_error *error) {
+    const pn_body *body = context;
+    return (body->episodes >= 0 && body->episodes < PN_MAX_US) ||
+           pn_fail(error, PN_DAMAGED, "the saved count of episodes is out of range");
+}
+
+pn_body *pn_body_new(cJSON *description, const pn_clock *clock, pn_state *state, pn_error *error) {
+    const pn_body_kind *kind = pn_kind_read(description, "kind", NULL, kinds, error);
+    pn_body *body = kind ? kind->create(description, clock, state, error) : NULL;
+    if (!body)
+        return NULL;
+    body->kind = kind;
+    body->clock = clock;
+    body->ends = body->ends ? body->ends : no_names;
+    body->properties = body->properties ? body->properties : no_names;
+    declare_state(body, state);
+    pn_state_on_refresh(state, check_loaded, body);
+    return body;
+}
+
+void pn_body_free(pn_body *body) {
+    if (body && body->kind->destroy)
+        body->kind->destroy(body);
+}
+
+static void start_episode(pn_body *body, int64_t episode) {
+    body->episodes = episode;
+    body->reward = 0;
+    body->kind->reset(body);
+}
+
+void pn_body_birth(pn_body *body) {
+    memset(body->tallies, 0, (size_t)body->metric_count * sizeof(pn_tally));
+    body->fault[0] = '\0';
+    start_episode(body, 0);
+}
+
+void pn_body_reset(pn_body *body) {
+    start_episode(body, body->episodes + 1);
+}
+
+cJSON *pn_body_schema(void) {
+    return pn_schema_of_kinds("kind", common_params, kinds);
+}
+
+char *pn_body_platform(const pn_body *body) {
+    return body->kind->platform ? body->kind->platform() : g_strdup("");
+}
+
+cJSON *pn_body_scene(const pn_body *body) {
+    cJSON *scene = cJSON_CreateObject();
+    cJSON_AddStringToObject(scene, "kind", body->kind->kind.name);
+    cJSON_AddNumberToObject(scene, "pose_count", body->pose_count);
+    if (body->kind->scene)
+        body->kind->scene(body, scene);
+    return scene;
+}
+
+void pn_body_pose(const pn_body *body, float *pose) {
+    if (body->kind->pose)
+        body->kind->pose(body, pose);
+}

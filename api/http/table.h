@@ -6,7 +6,11 @@
 
 typedef enum { PN_AS_JSON, PN_AS_CSV, PN_AS_NPZ } pn_format;
 
-typedef struct pn_table pn_table;
+typedef struct {
+    GArray *columns; /* of pn_entry; the table owns their names and data */
+    size_t rows;
+    cJSON *members; /* an object; they stand before the columns in JSON, and in no other format */
+} pn_table;
 
 pn_table *pn_table_new(size_t rows);
 void pn_table_free(pn_table *table);
@@ -15,12 +19,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(pn_table, pn_table_free)
 /* Adds a column and returns its zeroed elements to be filled. NaN stands for an empty cell. */
 void *pn_table_add(pn_table *table, const char *name, pn_scalar type);
 
-/* Takes an object whose members stand before the columns in JSON. The other formats leave it out.
- */
-void pn_table_describe(pn_table *table, cJSON *members);
+/* From an object whose arrays hold numbers and nulls, and are all as long. */
+pn_table *pn_table_of_json(const cJSON *object);
 
 /* JSON is an object with one array for each column. */
 GBytes *pn_table_write(const pn_table *table, pn_format format, pn_error *error);
+
+/* The writers behind it. */
+GBytes *pn_table_csv(const pn_table *table);
+GBytes *pn_table_npz(const pn_table *table, pn_error *error);
 
 /* An array of objects as CSV, with a column for each key. Nested objects give dotted keys. */
 GBytes *pn_csv_of_items(const cJSON *items);

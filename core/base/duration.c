@@ -34,7 +34,7 @@ bool pn_duration_parse(const char *text, pn_duration *duration, pn_error *error)
             continue;
         bool in_steps = units[i].microseconds == 0;
         long double amount = number * (long double)MAX(units[i].microseconds, 1);
-        if (amount >= (long double)PN_MAX_US)
+        if (roundl(amount) >= (long double)PN_MAX_US)
             return pn_fail(error, PN_INVALID, "the duration \"%.40s\" is too long", text);
         if (fabsl(amount - roundl(amount)) > amount * 1e-15L)
             return pn_fail(error, PN_INVALID, "\"%.40s\" is not a whole number of %s", text,

@@ -40,7 +40,8 @@ bool pn_fail_at(pn_error *error, const char *key, const char *format, ...) {
 }
 
 bool pn_error_within(pn_error *error, const char *key) {
-    g_autoptr(GString) pointer = g_string_new(key);
+    /* Only so much of the key can show, and escaping a long one takes quadratic time. */
+    g_autoptr(GString) pointer = g_string_new_len(key, (gssize)strnlen(key, sizeof error->pointer));
     g_string_replace(pointer, "~", "~0", 0);
     g_string_replace(pointer, "/", "~1", 0);
     g_string_prepend_c(pointer, '/');

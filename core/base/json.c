@@ -2,11 +2,9 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <pthread.h>
 #include <string.h>
 
-/* cJSON writes a global error record in every parse, so parses take turns. */
-static pthread_mutex_t parser_lock = PTHREAD_MUTEX_INITIALIZER;
+enum { LONGEST_NUMBER = 63 }; /* cJSON reads no further */
 
 static bool fail_syntax(const char *text, const char *at, const char *cause, pn_error *error) {
     size_t line = 1;
@@ -25,7 +23,7 @@ static const char *skip_string(const char *text, const char *c, pn_error *error)
         const char *cause = NULL;
         if ((unsigned char)*c < ' ')
             cause = "a control character in a string must be escaped";
-        else if (g_str_has_prefix(c, "\\u0000"))
+        else if (c[0] == '\\' && strncmp(c + 1, "u0000", 5) == 0)
             cause = "a string cannot hold \\u0000";
         else if (c[0] == '\\' && c[1] == 'u' &&
                  !(g_ascii_isxdigit(c[2]) && g_ascii_isxdigit(c[3]) && g_ascii_isxdigit(c[4]) &&
@@ -38,6 +36,24 @@ static const char *skip_string(const char *text, const char *c, pn_error *error)
         c += c[0] == '\\' && c[1];
     }
     return c;
+}
+
+/* Returns the last character of a number, or NULL for a bad one such as 01, 1. or -.5. */
+static const char *skip_number(const char *text, const char *start, pn_error *error) {
+    const char *digits = start + (*start == '-');
+    size_t whole = strspn(digits, G_CSET_DIGITS);
+    size_t length = strspn(start, G_CSET_DIGITS "+-.eE");
+    const char *cause = NULL;
+    if (whole == 0 || (digits[whole] == '.' && !g_ascii_isdigit(digits[whole + 1])))
+        cause = "a number needs a digit after its sign and on each side of its point";
+    else if (whole > 1 && *digits == '0')
+        cause = "a number cannot have a leading zero";
+    else if (length > LONGEST_NUMBER)
+        cause = "the number has too many digits";
+    if (!cause)
+        return start + length - 1;
+    fail_syntax(text, start, cause, error);
+    return NULL;
 }
 
 /* Refuses, before any tree is built, what cJSON would let through. */
@@ -57,7 +73,11 @@ static bool check_text(const char *text, size_t length, pn_error *error) {
             return pn_fail(error, PN_TOO_LARGE, "JSON is limited to %d values", PN_JSON_MAX_VALUES);
         if ((unsigned char)*c < ' ' && !strchr("\t\r\n", *c))
             return fail_syntax(text, c, "unexpected control character", error);
-        if (*c == '"' && !(c = skip_string(text, c, error)))
+        if (*c == '"')
+            c = skip_string(text, c, error);
+        else if (*c == '-' || g_ascii_isdigit(*c))
+            c = skip_number(text, c, error);
+        if (!c)
             return false;
     }
     return true;
@@ -88,9 +108,8 @@ cJSON *pn_json_parse(const char *text, size_t length, pn_error *error) {
     if (!check_text(copy->str, copy->len, error))
         return NULL;
     const char *end = NULL;
-    pthread_mutex_lock(&parser_lock);
+    /* cJSON allows parses in several threads, as long as nobody calls cJSON_GetErrorPtr. */
     g_autoptr(cJSON) value = cJSON_ParseWithLengthOpts(copy->str, copy->len + 1, &end, true);
-    pthread_mutex_unlock(&parser_lock);
     if (!value) {
         g_autofree char *cause = *end ? g_strdup_printf("unexpected text near '%.20s'", end)
                                       : g_strdup("the text ends too early");
@@ -121,7 +140,7 @@ static void spell_numbers(cJSON *value) {
 }
 
 static char *print(const cJSON *value, bool indented) {
-    g_autoptr(cJSON) copy = cJSON_Duplicate(value, true);
+    g_autoptr(cJSON) copy = value ? cJSON_Duplicate(value, true) : cJSON_CreateNull();
     spell_numbers(copy);
     return cJSON_PrintBuffered(copy, 1024, indented);
 }

@@ -75,7 +75,7 @@ static bool read_text(const pn_param *param, const cJSON *value, void *to, pn_er
     }
     if (param->type == PN_NAME && !pn_name_check(text, param->name, error))
         return false;
-    if (param->max > 0 && (double)strlen(text) > param->max)
+    if (param->max > 0 && !in_range(param, (double)strlen(text)))
         return fail_range(param, value, "a string of", " bytes", error);
     *(const char **)to = text;
     return true;
@@ -117,8 +117,10 @@ static bool read_list(const pn_param *param, cJSON *value, cJSON **to, pn_error 
 static bool read_value(const pn_param *param, cJSON *value, void *to, pn_error *error) {
     switch (param->type) {
     case PN_BOOL:
+        if (!cJSON_IsBool(value))
+            return fail_value(param, value, "true or false", error);
         *(bool *)to = cJSON_IsTrue(value);
-        return cJSON_IsBool(value) || fail_value(param, value, "true or false", error);
+        return true;
     case PN_INT:
     case PN_COUNT:
     case PN_REAL:
@@ -208,19 +210,48 @@ bool pn_params_read(cJSON *object, const pn_param *table, void *target, pn_error
     return pn_params_read_all(object, &(pn_binding){table, target}, 1, error);
 }
 
+/* People type numbers that JSON does not allow, such as .5 and +2. */
+static cJSON *number_from_text(const char *text) {
+    char *end = NULL;
+    double number = g_ascii_strtod(text, &end);
+    bool is_number = end != text && !*end && isfinite(number) && !strpbrk(text, "xX");
+    return is_number ? cJSON_CreateNumber(number) : cJSON_CreateString(text);
+}
+
+static cJSON *list_from_text(const char *text, cJSON *(*item_from_text)(const char *)) {
+    g_auto(GStrv) items = g_strsplit(text, ",", -1);
+    cJSON *list = cJSON_CreateArray();
+    for (char **item = items; *item; item++)
+        cJSON_AddItemToArray(list, item_from_text(g_strstrip(*item)));
+    return list;
+}
+
+/* A null would count as a field left out, so it stays text. */
+static cJSON *json_from_text(const char *text) {
+    pn_error ignored;
+    g_autoptr(cJSON) value = pn_json_parse(text, strlen(text), &ignored);
+    return value && !cJSON_IsNull(value) ? g_steal_pointer(&value) : cJSON_CreateString(text);
+}
+
 cJSON *pn_param_from_text(const pn_param *param, const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    if (param->type == PN_NAMES) {
-        g_auto(GStrv) names = g_strsplit(valid, ",", -1);
-        cJSON *list = cJSON_CreateArray();
-        for (char **name = names; *name; name++)
-            cJSON_AddItemToArray(list, cJSON_CreateString(g_strstrip(*name)));
-        return list;
+    switch (param->type) {
+    case PN_INT:
+    case PN_COUNT:
+    case PN_REAL:
+        return number_from_text(g_strstrip(valid));
+    case PN_NAMES:
+        return list_from_text(valid, cJSON_CreateString);
+    case PN_REALS:
+        return list_from_text(valid, number_from_text);
+    case PN_BOOL:
+    case PN_ARRAY:
+    case PN_OBJECT:
+    case PN_ANY:
+        return json_from_text(valid);
+    default:
+        return cJSON_CreateString(valid);
     }
-    bool is_text = param->type >= PN_SEED && param->type <= PN_TIME;
-    pn_error ignored;
-    cJSON *value = is_text ? NULL : pn_json_parse(valid, strlen(valid), &ignored);
-    return value ? value : cJSON_CreateString(valid);
 }
 
 const void *pn_kind_read(cJSON *object, const char *key, const char *fallback,

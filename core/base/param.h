@@ -12,7 +12,7 @@ typedef enum {
     PN_COUNT,    /* int64_t, from min to max */
     PN_REAL,     /* double, from min to max */
     PN_SEED,     /* uint64_t, from a whole number or a decimal string */
-    PN_TEXT,     /* const char *, of at most max bytes if max is not 0 */
+    PN_TEXT,     /* const char *, of min to max bytes if max is not 0 */
     PN_NAME,     /* const char *, as pn_name_check allows */
     PN_CHOICE,   /* int, an index into choices */
     PN_DURATION, /* pn_duration, in any unit; not zero if min is not 0 */
@@ -20,7 +20,7 @@ typedef enum {
     PN_NAMES,    /* cJSON *, an array of min to max names; one name alone is made an array */
     PN_REALS,    /* cJSON *, an array of min to max numbers */
     PN_ARRAY,    /* cJSON *, of min to max items */
-    PN_OBJECT,   /* cJSON *, of at most max members if max is not 0 */
+    PN_OBJECT,   /* cJSON *, of min to max members if max is not 0 */
     PN_ANY,      /* cJSON * */
 } pn_type;
 

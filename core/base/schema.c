@@ -1,8 +1,10 @@
 #include "core/base/schema.h"
 
+#include <math.h>
 #include <string.h>
 
-#define NAME_SCHEMA "{\"type\":\"string\",\"pattern\":\"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}$\"}"
+#define NAME_PATTERN "\"pattern\":\"^[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}$\""
+#define NAME_SCHEMA "{\"type\":\"string\"," NAME_PATTERN "}"
 #define DURATION_SCHEMA "{\"type\":\"string\",\"format\":\"perennial-duration\"}"
 
 /* Each type's schema, and the keywords that carry its range. */
@@ -13,14 +15,15 @@ static const struct {
     [PN_INT] = {"{\"type\":\"integer\"}", "minimum", "maximum"},
     [PN_COUNT] = {"{\"type\":\"integer\"}", "minimum", "maximum"},
     [PN_REAL] = {"{\"type\":\"number\"}", "minimum", "maximum"},
-    [PN_SEED] = {"{\"type\":[\"integer\",\"string\"],\"minimum\":0,\"pattern\":\"^[0-9]+$\"}"},
+    [PN_SEED] = {"{\"type\":[\"integer\",\"string\"],\"minimum\":0,\"maximum\":9007199254740991,"
+                 "\"pattern\":\"^[0-9]+$\"}"},
     [PN_TEXT] = {"{\"type\":\"string\"}", "minLength", "maxLength"},
     [PN_NAME] = {NAME_SCHEMA},
     [PN_CHOICE] = {"{\"type\":\"string\"}"},
     [PN_DURATION] = {DURATION_SCHEMA},
     [PN_TIME] = {DURATION_SCHEMA, "x-minimum-s", "x-maximum-s"},
-    [PN_NAMES] = {"{\"type\":[\"array\",\"string\"],\"items\":" NAME_SCHEMA "}", "minItems",
-                  "maxItems"},
+    [PN_NAMES] = {"{\"type\":[\"array\",\"string\"]," NAME_PATTERN ",\"items\":" NAME_SCHEMA "}",
+                  "minItems", "maxItems"},
     [PN_REALS] = {"{\"type\":\"array\",\"items\":{\"type\":\"number\"}}", "minItems", "maxItems"},
     [PN_ARRAY] = {"{\"type\":\"array\"}", "minItems", "maxItems"},
     [PN_OBJECT] = {"{\"type\":\"object\"}", "minProperties", "maxProperties"},
@@ -35,10 +38,11 @@ static cJSON *constant(const char *text) {
 cJSON *pn_schema_of_param(const pn_param *param) {
     cJSON *schema = constant(types[param->type].schema);
     cJSON_AddStringToObject(schema, "description", param->help);
-    if (types[param->type].min && param->min < param->max + (param->max != 0)) {
+    bool has_range = types[param->type].min && (param->max != 0 || param->min < 0);
+    if (has_range && isfinite(param->min))
         cJSON_AddNumberToObject(schema, types[param->type].min, param->min);
+    if (has_range && isfinite(param->max))
         cJSON_AddNumberToObject(schema, types[param->type].max, param->max);
-    }
     if (param->choices)
         cJSON_AddItemToObject(
             schema, "enum",

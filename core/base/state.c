@@ -1,6 +1,7 @@
 #include "core/base/state.h"
 
 #include <math.h>
+#include <sanitizer/asan_interface.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -64,10 +65,24 @@ void pn_state_charge(pn_state *state, size_t bytes) {
 /* calloc leaves the pages of a large block untouched until they are used; an aligned allocation
  * followed by memset would not. */
 void *pn_state_alloc(pn_state *state, size_t count, size_t size) {
+    g_assert(size == 0 || count <= (SIZE_MAX - ALIGNMENT) / size);
     char *block = g_malloc0(count * size + ALIGNMENT);
     g_ptr_array_add(state->blocks, block);
     state->bytes += count * size + ALIGNMENT;
-    return block + (-(uintptr_t)block % ALIGNMENT);
+    size_t skipped = -(uintptr_t)block % ALIGNMENT;
+    /* The slack would hide a small overrun from AddressSanitizer. */
+    ASAN_POISON_MEMORY_REGION(block, skipped);
+    ASAN_POISON_MEMORY_REGION(block + skipped + count * size, ALIGNMENT - skipped);
+    return block + skipped;
+}
+
+/* The elements that a field spans in memory, whether its rows or its columns lie furthest apart. */
+static size_t extent(const pn_field *field) {
+    if (field->columns == 0)
+        return 0;
+    size_t last =
+        (field->rows - 1) * field->row_stride + (field->columns - 1) * field->column_stride;
+    return MAX(field->rows * field->row_stride, last + 1);
 }
 
 void *pn_state_declare(pn_state *state, const char *owner, const char *name, pn_field field) {
@@ -75,8 +90,7 @@ void *pn_state_declare(pn_state *state, const char *owner, const char *name, pn_
     field.row_stride = field.row_stride ? field.row_stride : field.columns;
     field.column_stride = MAX(field.column_stride, 1);
     if (!field.data)
-        field.data =
-            pn_state_alloc(state, field.rows * field.row_stride, pn_scalar_size(field.type));
+        field.data = pn_state_alloc(state, extent(&field), pn_scalar_size(field.type));
     named_field named = {g_strconcat(owner, "/", name, NULL), field};
     g_ptr_array_add(state->blocks, named.name);
     g_array_append_val(state->fields, named);

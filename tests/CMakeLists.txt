@@ -1,4 +1,5 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+add_custom_target(c_tests)
 
 # tests/core/LAYER/test_NAME.c becomes the test LAYER_NAME. It is linked with its layer and with the
 # other C files of its folder, which hold what the layer's tests share.
@@ -20,6 +21,7 @@ foreach(folder ${folders})
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE ${libraries})
     target_compile_definitions(${name} PRIVATE PN_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+    add_dependencies(c_tests ${name})
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT G_SLICE=always-malloc TIMEOUT 600)
   endforeach()

@@ -1,0 +1,40 @@
+/* Arguments of the loops for rate and LIF neurons and for dense weights. The files of
+ * core/network/neurons and core/network/rules have the equations. */
+#pragma once
+
+#include "core/kernels/lanes.h"
+
+/* fire_rate, fire_lif: one tick of a population. They return false if a potential is not finite. */
+typedef struct {
+    size_t size;       /* padded */
+    const float *gate; /* 0 for a silenced neuron and for padding, otherwise 1 */
+    float *potential;  /* before any reset */
+    float leak, threshold, rest, resistance;
+} pn_layer;
+
+typedef enum { PN_ABCD, PN_OJA, PN_OJA_TRACE, PN_STDP } pn_update;
+typedef enum { PN_UNBOUNDED, PN_CLIP, PN_NORMALISE, PN_LEAK } pn_bound;
+
+enum { PN_MAX_COEFFICIENTS = 4 };
+
+/* A weight is base + change. A row belongs to a presynaptic neuron, or, to waste no lanes on a few
+ * outputs, in a transposed matrix to a postsynaptic one. Absent synapses are all zeros.
+ *
+ * forward: out = in + the weighted sum of `pre`.  learn: one tick of the update, then the bound. */
+typedef struct {
+    size_t rows, columns;
+    bool transposed;
+    float *base;
+    float *change; /* NULL if the weights are fixed */
+
+    pn_update update;
+    float *coefficient[PN_MAX_COEFFICIENTS];
+    float rate;
+    float *pre_trace, *post_trace;         /* of STDP, which learn also advances */
+    float trace_keep;                      /* the share of those left after a tick */
+    float amplitude, amplitude_per_weight; /* of STDP */
+
+    pn_bound bound;
+    float limit; /* of clip and normalise */
+    float keep;  /* the share of the change that the leak leaves */
+} pn_matrix;

@@ -1,0 +1,79 @@
+#include "core/network/rules/contacts.h"
+
+pn_contacts pn_contacts_lay_out(const pn_projection *projection) {
+    pn_state *state = projection->network->state;
+    size_t pairs = (size_t)projection->from.size * projection->to.size;
+    size_t with[PN_MAX_CONTACTS + 1] = {0};
+    for (size_t pair = 0; pair < pairs; pair++)
+        with[projection->pair_contacts[pair]]++;
+
+    /* Groups are sorted by their contacts. */
+    pn_contacts layout = {projection, .places = PN_ALLOC(state, uint32_t, pairs)};
+    size_t first_group[PN_MAX_CONTACTS + 1] = {0};
+    size_t first_row[PN_MAX_CONTACTS + 1] = {0};
+    for (size_t contacts = 1; contacts <= PN_MAX_CONTACTS; contacts++) {
+        size_t groups = pn_round_up(with[contacts], PN_LANES) / PN_LANES;
+        first_group[contacts] = layout.group_count;
+        first_row[contacts] = layout.row_count;
+        layout.group_count += groups;
+        layout.row_count += groups * contacts;
+    }
+    layout.groups = PN_ALLOC(state, pn_group, layout.group_count);
+    layout.contacts = PN_ALLOC(state, uint8_t, layout.group_count);
+
+    size_t columns = projection->fanout->columns;
+    for (size_t group = 0; group < layout.group_count; group++)
+        for (int lane = 0; lane < PN_LANES; lane++)
+            layout.groups[group].cell[lane] =
+                (uint32_t)(projection->from.size * columns); /* spare */
+
+    size_t placed[PN_MAX_CONTACTS + 1] = {0};
+    for (size_t pair = 0; pair < pairs; pair++) {
+        size_t contacts = projection->pair_contacts[pair];
+        if (contacts == 0)
+            continue;
+        size_t nth = placed[contacts] / PN_LANES;
+        size_t lane = placed[contacts]++ % PN_LANES;
+        pn_group *group = &layout.groups[first_group[contacts] + nth];
+        group->cell[lane] = (uint32_t)(pair / projection->to.size * columns + projection->lead +
+                                       pair % projection->to.size);
+        group->pair[lane] = (uint32_t)pair;
+        layout.contacts[first_group[contacts] + nth] = (uint8_t)contacts;
+        layout.places[pair] = (uint32_t)((first_row[contacts] + nth * contacts) * PN_LANES + lane);
+    }
+    return layout;
+}
+
+typedef struct {
+    float *placed, *listed;
+} orders;
+
+static void save_one(void *context, size_t synapse, size_t place) {
+    const orders *o = context;
+    o->listed[synapse] = o->placed[place];
+}
+
+static void load_one(void *context, size_t synapse, size_t place) {
+    const orders *o = context;
+    o->placed[place] = o->listed[synapse];
+}
+
+static void reorder(const void *context, void *data, void *canonical, G_GNUC_UNUSED size_t size,
+                    bool saving) {
+    orders o = {data, canonical};
+    if (saving)
+        pn_contacts_visit(context, save_one, &o);
+    else
+        pn_contacts_visit(context, load_one, &o);
+}
+
+float *pn_contacts_declare(const pn_contacts *layout, const char *name) {
+    const pn_projection *p = layout->projection;
+    float *data = pn_network_dynamic(p->network, NULL, NULL, PN_F32, layout->row_count * PN_LANES);
+    return pn_state_declare(p->network->state, p->owner, name,
+                            (pn_field){.type = PN_F32,
+                                       .data = data,
+                                       .columns = p->synapse_count,
+                                       .reorder = reorder,
+                                       .context = layout});
+}

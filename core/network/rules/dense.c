@@ -1,0 +1,237 @@
+#include "core/network/rules/dense.h"
+
+#include <math.h>
+
+const char *const pn_bound_names[] = {
+    [PN_UNBOUNDED] = "none",
+    [PN_CLIP] = "clip",
+    [PN_NORMALISE] = "normalise",
+    [PN_LEAK] = "leak",
+    NULL,
+};
+
+const char *const pn_plastic_knobs[] = {"rate", "leak", "limit", NULL};
+
+static const pn_dense_rule *rule_of(const pn_dense *self) {
+    return (const pn_dense_rule *)self->common.rule;
+}
+
+static int coefficient_count(const pn_dense *self) {
+    return rule_of(self)->rule.genes - 1 - rule_of(self)->has_gain;
+}
+
+static bool takes_spikes(const pn_projection *p) {
+    return !p->rule->plastic && p->from.head->kind->spiking &&
+           p->to.head->kind->placement == PN_IN_SHEET;
+}
+
+static bool check(pn_projection *p, cJSON *description, G_GNUC_UNUSED pn_error *error) {
+    pn_dense *self = (pn_dense *)p;
+    pn_network *network = p->network;
+    if (!pn_json_get(description, "weight_sd"))
+        self->weight_sd = self->weight_gain / sqrt(MAX(p->from.size * p->probability, 1));
+    pn_ring_need(takes_spikes(p) ? &network->spikes : &network->activity, p->delay);
+    network->sheet_is_read |= !takes_spikes(p) && (p->from.head->kind->placement != PN_IN_LAYER ||
+                                                   p->to.head->kind->placement != PN_IN_LAYER);
+    return true;
+}
+
+static void draw_genes(pn_dense *self) {
+    const pn_projection *p = &self->common;
+    size_t count = p->synapse_count;
+    pn_normals(pn_projection_key(p, PN_NOISE_BIRTH), 0, p->genes, count * (size_t)p->rule->genes);
+    for (size_t s = 0; s < count; s++) {
+        double weight = self->weight_mean + self->weight_sd * p->genes[s];
+        p->genes[s] = weight * self->weight_mean < 0 ? 0 : (float)weight;
+    }
+    for (size_t i = count; i < count * (size_t)p->rule->genes; i++)
+        p->genes[i] *= (float)self->gene_sd;
+}
+
+static void lay_out(pn_dense *self) {
+    pn_projection *p = &self->common;
+    pn_state *state = p->network->state;
+    pn_matrix *m = &self->matrix;
+    if (takes_spikes(p)) {
+        *m = (pn_matrix){.rows = p->from.size, .base = pn_projection_make_fanout(p)};
+        m->columns = p->fanout->columns;
+    } else {
+        bool transposed = p->to.size <= PN_LANES / 4 && p->from.size > PN_LANES / 2;
+        *m = (pn_matrix){.rows = transposed ? p->to.size : p->from.size,
+                         .columns = pn_round_up(transposed ? p->from.size : p->to.size, PN_LANES),
+                         .transposed = transposed};
+        m->base = PN_ALLOC(state, float, m->rows * m->columns);
+        p->matrix = m;
+    }
+    uint32_t *place = self->places = PN_ALLOC(state, uint32_t, p->synapse_count);
+    for (size_t pre = 0; pre < p->from.size; pre++)
+        for (size_t post = 0; post < p->to.size; post++)
+            if (p->pair_contacts[pre * p->to.size + post])
+                *place++ = (uint32_t)(m->transposed ? post * m->columns + pre
+                                                    : pre * m->columns + p->lead + post);
+}
+
+static void reorder(const void *context, void *data, void *canonical, G_GNUC_UNUSED size_t size,
+                    bool saving) {
+    const pn_dense *self = context;
+    float *placed = data;
+    float *listed = canonical;
+    for (size_t s = 0; s < self->common.synapse_count; s++) {
+        if (saving)
+            listed[s] = placed[self->places[s]];
+        else
+            placed[self->places[s]] = listed[s];
+    }
+}
+
+static void build_plasticity(pn_dense *self) {
+    const pn_projection *p = &self->common;
+    pn_network *network = p->network;
+    pn_matrix *m = &self->matrix;
+    m->update = rule_of(self)->update;
+    m->bound = (pn_bound)self->bound;
+    m->change = pn_network_dynamic(network, NULL, NULL, PN_F32, m->rows * m->columns);
+    pn_state_declare(network->state, p->owner, "change",
+                     (pn_field){.type = PN_F32,
+                                .data = m->change,
+                                .columns = p->synapse_count,
+                                .reorder = reorder,
+                                .context = self});
+    self->parked = pn_network_dynamic(network, p->owner, "parked", PN_F32, p->synapse_count);
+    for (int k = 0; k < coefficient_count(self); k++)
+        m->coefficient[k] = PN_ALLOC(network->state, float, m->rows * m->columns);
+    if (m->update == PN_STDP) {
+        m->pre_trace = pn_network_dynamic(network, p->owner, "pre_trace", PN_F32, p->from.size);
+        m->post_trace = pn_network_dynamic(network, p->owner, "post_trace", PN_F32, p->to.size);
+    }
+    self->folds = m->bound == PN_UNBOUNDED && m->update != PN_OJA_TRACE;
+}
+
+static void build(pn_projection *p) {
+    pn_dense *self = (pn_dense *)p;
+    draw_genes(self);
+    lay_out(self);
+    self->folded = pn_network_dynamic(p->network, p->owner, "folded", PN_F64, p->synapse_count);
+    if (p->rule->plastic)
+        build_plasticity(self);
+}
+
+/* Fills the matrix as if nothing were folded or barred. This is most of the cost of a birth. */
+static void birth(pn_projection *p) {
+    pn_dense *self = (pn_dense *)p;
+    pn_matrix *m = &self->matrix;
+    size_t count = p->synapse_count;
+    const uint32_t *places = self->places;
+    for (size_t s = 0; s < count; s++)
+        m->base[places[s]] = p->genes[s];
+    if (!p->rule->plastic)
+        return;
+
+    float rate = (float)self->rate;
+    const float *gains = rule_of(self)->has_gain ? p->genes + count : NULL;
+    for (int k = 0; k < coefficient_count(self); k++) {
+        const float *genes =
+            p->genes + (size_t)(p->rule->genes - coefficient_count(self) + k) * count;
+        float *coefficients = m->coefficient[k];
+        for (size_t s = 0; s < count; s++)
+            coefficients[places[s]] = genes[s] * (gains ? gains[s] * rate : rate);
+    }
+    m->rate = rate;
+    m->keep = (float)(1 - self->leak);
+    m->limit = (float)self->limit;
+    m->trace_keep = (float)self->trace_keep;
+    m->amplitude = self->soft_limit > 0 ? (float)self->soft_limit : 1;
+    m->amplitude_per_weight = self->soft_limit > 0 ? 1 : 0;
+}
+
+static void set_base(pn_dense *self, size_t s) {
+    const pn_projection *p = &self->common;
+    self->matrix.base[self->places[s]] = p->bars[s] ? 0 : (float)(p->genes[s] + self->folded[s]);
+}
+
+static void derive(pn_projection *p, bool changed) {
+    pn_dense *self = (pn_dense *)p;
+    pn_matrix *m = &self->matrix;
+    birth(p);
+    for (size_t s = 0; s < p->synapse_count; s++) {
+        set_base(self, s);
+        for (int k = 0; p->bars[s] && k < coefficient_count(self); k++)
+            m->coefficient[k][self->places[s]] = 0;
+        if (changed && m->change) {
+            float change = m->change[self->places[s]] + self->parked[s];
+            m->change[self->places[s]] = p->bars[s] ? 0 : change;
+            self->parked[s] = p->bars[s] ? change : 0;
+        }
+    }
+}
+
+static void learn(pn_projection *p) {
+    const pn_network *network = p->network;
+    network->kernels->learn(p->matrix, pn_activity_at(network, p->delay, p->from.slot),
+                            pn_activity_at(network, 0, p->to.slot));
+}
+
+static void fold(pn_projection *p) {
+    pn_dense *self = (pn_dense *)p;
+    for (size_t s = 0; self->folds && s < p->synapse_count; s++) {
+        float *change = &self->matrix.change[self->places[s]];
+        self->folded[s] += *change;
+        *change = 0;
+        set_base(self, s);
+    }
+}
+
+static void read_weights(const pn_projection *p, pn_synapse *synapses) {
+    const pn_dense *self = (const pn_dense *)p;
+    const pn_matrix *m = &self->matrix;
+    for (size_t s = 0; s < p->synapse_count; s++)
+        synapses[s].weight =
+            m->base[self->places[s]] + (m->change ? m->change[self->places[s]] : 0);
+}
+
+static pn_weighing weigh(const pn_projection *p) {
+    return p->network->kernels->weigh(&((const pn_dense *)p)->matrix);
+}
+
+/* A plastic weight moves by its change, so that a leak brings it back. */
+static void jolt(pn_projection *p, size_t synapse, float offset) {
+    pn_dense *self = (pn_dense *)p;
+    if (self->matrix.change)
+        self->matrix.change[self->places[synapse]] += offset;
+    else
+        self->folded[synapse] += offset;
+}
+
+static void cut(pn_projection *p, size_t synapse) {
+    pn_dense *self = (pn_dense *)p;
+    if (self->matrix.change) {
+        self->matrix.change[self->places[synapse]] = 0;
+        self->parked[synapse] = -(float)(p->genes[synapse] + self->folded[synapse]);
+    } else {
+        self->folded[synapse] = -p->genes[synapse];
+    }
+}
+
+static void edit(pn_projection *p, const pn_edit *change) {
+    for (size_t synapse = 0; synapse < p->synapse_count; synapse++) {
+        if (change->offsets)
+            jolt(p, synapse, change->offsets[synapse]);
+        else if (change->cut[synapse])
+            cut(p, synapse);
+    }
+}
+
+const pn_storage pn_dense_storage = {
+    .struct_size = sizeof(pn_dense),
+    .bytes_per_pair = 25,
+    .bytes_per_synapse = 41,
+    .check = check,
+    .build = build,
+    .birth = birth,
+    .derive = derive,
+    .read = read_weights,
+    .weigh = weigh,
+    .edit = edit,
+    .learn = learn,
+    .fold = fold,
+};

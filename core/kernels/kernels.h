@@ -15,14 +15,19 @@
     X(void, tune, (const pn_tuning *tuning, const float *point, float peak_hz))                    \
     X(void, fire_inputs,                                                                           \
       (const uint16_t *chances, const uint32_t *noise, size_t count, uint64_t *spikes))            \
-    X(bool, deliver,                                                                               \
-      (pn_fanout * fanouts, int count, const pn_ring *spikes, int64_t tick, uint32_t stamp))       \
+    X(bool, deliver, (const pn_delivery *delivery, const uint64_t *sent, uint32_t stamp))          \
     X(void, fire_sheet,                                                                            \
-      (const pn_sheet *sheet, const uint32_t *noise, float *surprise, uint64_t *spikes))           \
+      (const pn_sheet *sheet, const uint32_t *noise, bool swapped, float *surprise,                \
+       uint64_t *spikes))                                                                          \
     X(void, correlate, (const pn_correlation *window))                                             \
     X(void, sweep, (pn_sweep * sweep))                                                             \
     X(void, forward, (const pn_matrix *matrix, const float *pre, const float *in, float *out))     \
-    X(void, learn, (const pn_matrix *matrix, const float *pre, const float *post))                 \
+    X(void, learn,                                                                                 \
+      (const pn_matrix *matrix, const float *last_pre, const float *last_post, const float *pre,   \
+       const float *in, float *out))                                                               \
+    X(void, place,                                                                                 \
+      (const pn_matrix *matrix, const uint32_t *places, size_t count, const float *genes,          \
+       const float *gains, float rate, float *out))                                                \
     X(pn_weighing, weigh, (const pn_matrix *matrix))                                               \
     X(bool, fire_rate, (const pn_layer *layer, const float *current, float *activity))             \
     X(bool, fire_lif,                                                                              \

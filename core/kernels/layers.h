@@ -20,7 +20,9 @@ enum { PN_MAX_COEFFICIENTS = 4 };
 /* A weight is base + change. A row belongs to a presynaptic neuron, or, to waste no lanes on a few
  * outputs, in a transposed matrix to a postsynaptic one. Absent synapses are all zeros.
  *
- * forward: out = in + the weighted sum of `pre`.  learn: one tick of the update, then the bound. */
+ * forward: out = in + the weighted sum of `pre`.
+ * learn: the last tick's update and the bound, and in the same pass `forward` with the new weights.
+ * place: out[places[s]] = genes[s] * (gains[s] * rate), where no `gains` stand for ones. */
 typedef struct {
     size_t rows, columns;
     bool transposed;
@@ -28,6 +30,7 @@ typedef struct {
     float *change; /* NULL if the weights are fixed */
 
     pn_update update;
+    float *scratch; /* as large as `out` */
     float *coefficient[PN_MAX_COEFFICIENTS];
     float rate;
     float *pre_trace, *post_trace;         /* of STDP, which learn also advances */

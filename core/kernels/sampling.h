@@ -24,21 +24,22 @@ typedef struct {
     float *sums[PN_TRACES]; /* rows by columns */
 } pn_correlation;
 
-/* PN_LANES pairs with the same number of contacts. Their synapses fill that many rows of PN_LANES,
- * which follow those of the group before. */
+/* A group is PN_LANES pairs with the same number of contacts. Their synapses fill that many rows of
+ * PN_LANES, which follow those of the group before. */
 typedef struct {
-    uint32_t cell[PN_LANES]; /* each pair's place in the matrices of sums and weights */
-    uint32_t pair[PN_LANES]; /* and the element that keys its noise */
-} pn_group;
+    size_t count;            /* the two arrays of pairs are padded to PN_WORD_BITS elements */
+    const uint32_t *cells;   /* each pair's place in the matrices of sums and weights */
+    const uint32_t *pairs;   /* and the element that keys its noise */
+    const uint8_t *contacts; /* of each group, in rising order */
+} pn_groups;
 
-/* sweep: one pass over all synapses. It does what the two flags ask, then sets every weight from
- * theta and every pair's summed weight. */
+/* sweep: one pass over all synapses. It does what the two flags ask, then sets every pair's summed
+ * weight from theta. */
 typedef struct {
-    size_t group_count;
-    const pn_group *groups;
-    const uint8_t *contacts; /* of each group */
-    const uint16_t *live;    /* of each row: the lanes that are neither padding nor barred */
-    float *theta, *weight, *trace[PN_TRACES];
+    pn_groups groups;
+    const uint16_t *live; /* of each row: the lanes that are neither padding nor barred */
+    uint16_t *functional; /* and those of them whose theta was above 0 after the last sweep */
+    float *theta, *trace[PN_TRACES];
     float *summed;
     float theta_offset, theta_min, theta_max;
 

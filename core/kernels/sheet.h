@@ -1,12 +1,13 @@
 /* Arguments of the loops for Poisson inputs, stochastic neurons and the delivery of spikes.
  *
- * draw_block fills PN_BLOCK_TICKS rows of `elements` random words, one row for each tick. A
- * stochastic neuron takes a word, and a Poisson input half of one. */
+ * draw_block fills four rows of `elements` random words. A Poisson input takes half a word in each
+ * tick. A stochastic neuron takes one word for two ticks, the second time with its halves swapped:
+ * each use is uniform to 24 bits, and the two are independent to 16. */
 #pragma once
 
 #include "core/kernels/lanes.h"
 
-enum { PN_BLOCK_TICKS = 4, PN_MAX_AXES = 3 };
+enum { PN_BLOCK_ROWS = 4, PN_MAX_AXES = 3 };
 
 /* tune: each cell's chance to fire in a tick, out of 65,536, from its distance to a point. */
 typedef struct {
@@ -24,7 +25,6 @@ typedef struct {
 typedef struct {
     float slow_decay, fast_decay, gain;
     float *slow, *fast;
-    float *arriving; /* the weights arriving in this tick; fire_sheet clears them */
 } pn_psp;
 
 enum { PN_EXCITATORY, PN_INHIBITORY, PN_PSP_KINDS };
@@ -49,15 +49,21 @@ typedef struct {
     uint32_t pre;
 } pn_arrival;
 
-/* deliver: adds to `arriving` one row of `weights` for each spike that left `delay` ticks ago. It
- * notes the arrivals where there is a list, and returns true if one may overflow in the next tick.
- */
+/* A projection whose spikes each add one row of `weights` to both traces of a potential. */
 typedef struct {
     uint32_t first, size; /* the presynaptic neurons' bits */
-    int delay;
     size_t columns;
     const float *weights;
-    float *arriving;
-    pn_arrival *arrivals;
+    float *slow, *fast;
+    pn_arrival *arrivals;                  /* may be NULL */
     uint32_t arrival_count, arrival_limit; /* the list has room for `size` more than the limit */
 } pn_fanout;
+
+/* deliver: passes the spikes that left `delay` ticks ago to the fanouts with that delay. It returns
+ * true if a list of arrivals may overflow in the next tick. */
+typedef struct {
+    int delay;
+    size_t words;
+    const uint64_t *senders;   /* the bits that have a fanout */
+    pn_fanout *const **routes; /* for each of those, its fanouts: NULL-ended */
+} pn_delivery;

@@ -171,6 +171,7 @@ pn_network *pn_network_new(cJSON *description, const pn_interface *interface, pn
         if (network->populations[i]->kind->build)
             network->populations[i]->kind->build(network->populations[i]);
     pn_projections_build(network);
+    pn_deliveries_build(network);
     pn_state_on_refresh(state, refresh, network);
     return network;
 }

@@ -46,6 +46,10 @@ void pn_network_sense(pn_network *network, const double *observation);
 /* Runs `ticks` ticks, all within one step, and moves the clock on. */
 void pn_network_run(pn_network *network, int ticks);
 
+/* Completes the latest tick's learning, which otherwise waits for the next tick. Call it before
+ * anything but stepping. It changes nothing about the future. */
+void pn_network_pause(pn_network *network);
+
 /* Fills in every action. A network that has diverged gives one that is not finite. */
 void pn_network_act(pn_network *network, double *action);
 

@@ -57,7 +57,7 @@ typedef struct {
     const float *offsets;
 } pn_edit;
 
-/* What a way of storing synapses can do. The functions from `learn` on may be NULL. */
+/* What a way of storing synapses can do. The functions from `fold` on may be NULL. */
 typedef struct {
     size_t struct_size;
     size_t bytes_per_pair, bytes_per_synapse; /* an upper estimate; a pair need not be connected */
@@ -69,7 +69,6 @@ typedef struct {
     void (*read)(const pn_projection *projection, pn_synapse *synapses);
     pn_weighing (*weigh)(const pn_projection *projection);
     void (*edit)(pn_projection *projection, const pn_edit *edit); /* followed by derive */
-    void (*learn)(pn_projection *projection);                     /* after every tick */
     void (*fold)(pn_projection *projection);                      /* every PN_FOLD_TICKS */
     void (*close)(pn_projection *projection, bool move_theta);    /* when the window closes */
 } pn_storage;
@@ -168,6 +167,8 @@ struct pn_network {
     pn_projection **projections;
     pn_decoder **decoders;
     pn_fanout *fanouts;
+    pn_delivery *deliveries; /* one for each delay */
+    int delivery_count;
     bool has_end_step, has_learning;
 
     uint32_t neuron_count, slot_count;
@@ -180,7 +181,8 @@ struct pn_network {
 
     pn_sheet sheet;
     uint32_t sheet_size;
-    pn_projection *sheet_inputs;         /* those without a fanout */
+    pn_projection *sheet_inputs; /* those without a fanout */
+    float *sheet_current;
     uint32_t poisson_slot, poisson_size; /* the size is padded */
     uint16_t *chances;
     uint32_t *sheet_noise, *poisson_noise;
@@ -196,8 +198,9 @@ struct pn_network {
     bool frozen, wiring_frozen;
 
     /* Derived; pn_network_forget resets them. */
-    int64_t noise_block, next_chore;
-    bool sense_is_stale;
+    int64_t next_chore;
+    bool sense_is_stale, noise_is_stale;
+    bool learning_is_due; /* the latest tick's, which waits to be fused with the next one's sums */
 
     pn_block *zeroed; /* at birth */
     int zeroed_count, zeroed_capacity;
@@ -226,9 +229,6 @@ bool pn_populations_read(pn_network *network, cJSON *populations, pn_error *erro
 pn_population *pn_population_find(const pn_network *network, const char *name, const char *key,
                                   pn_error *error);
 
-/* The input current of a layer in this tick. */
-const float *pn_population_current(pn_population *population);
-
 /* Gives a rate or LIF population its arrays. */
 pn_layer pn_population_make_layer(pn_population *population);
 
@@ -241,6 +241,10 @@ pn_key pn_projection_key(const pn_projection *projection, pn_purpose purpose);
 
 /* Has the projection's spikes delivered as rows of the matrix that is returned. */
 float *pn_projection_make_fanout(pn_projection *projection);
+
+/* ---- deliveries.c ---- */
+
+void pn_deliveries_build(pn_network *network);
 
 /* ---- decoders.c ---- */
 
@@ -256,6 +260,30 @@ bool pn_rings_build(pn_network *network, pn_error *error);
 
 static inline float *pn_activity_at(const pn_network *network, int ticks_ago, uint32_t slot) {
     return (float *)pn_ring_row(&network->activity, network->clock->tick - ticks_ago) + slot;
+}
+
+/* out = in + the weighted sum of what reaches a projection's matrix in this tick. */
+static inline void pn_projection_forward(const pn_projection *projection, const float *in,
+                                         float *out) {
+    const pn_network *network = projection->network;
+    const pn_matrix *matrix = projection->matrix;
+    uint32_t from = projection->from.slot;
+    const float *pre = pn_activity_at(network, projection->delay, from);
+    if (network->learning_is_due && matrix->change)
+        network->kernels->learn(matrix, pn_activity_at(network, projection->delay + 1, from),
+                                pn_activity_at(network, 1, projection->to.slot), pre, in, out);
+    else
+        network->kernels->forward(matrix, pre, in, out);
+}
+
+/* The input current of a layer in this tick. */
+static inline const float *pn_population_current(const pn_population *population) {
+    const float *current = population->network->drive + population->slot;
+    for (const pn_projection *input = population->inputs; input; input = input->next_input) {
+        pn_projection_forward(input, current, population->current);
+        current = population->current;
+    }
+    return current;
 }
 
 /* The spikes of `count` neurons in the step just ended. */

@@ -65,7 +65,7 @@ static void lay_out(pn_network *network) {
     network->gate = PN_ALLOC(state, float, network->slot_count);
     network->drive = PN_ALLOC(state, float, network->slot_count);
     network->chances = PN_ALLOC(state, uint16_t, network->poisson_size);
-    network->poisson_noise = PN_ALLOC(state, uint32_t, network->poisson_size / 2 * PN_BLOCK_TICKS);
+    network->poisson_noise = PN_ALLOC(state, uint32_t, network->poisson_size / 2 * PN_BLOCK_ROWS);
     for (int i = 0; i < network->population_count; i++) {
         const pn_population *population = network->populations[i];
         for (uint32_t k = 0; k < (uint32_t)population->size; k++) {
@@ -113,16 +113,4 @@ pn_layer pn_population_make_layer(pn_population *population) {
     return (pn_layer){.size = pn_round_up(size, PN_LANES),
                       .gate = network->gate + population->slot,
                       .potential = population->potential};
-}
-
-const float *pn_population_current(pn_population *population) {
-    const pn_network *network = population->network;
-    const float *current = network->drive + population->slot;
-    for (const pn_projection *input = population->inputs; input; input = input->next_input) {
-        network->kernels->forward(input->matrix,
-                                  pn_activity_at(network, input->delay, input->from.slot), current,
-                                  population->current);
-        current = population->current;
-    }
-    return current;
 }

@@ -107,7 +107,10 @@ static double estimate_bytes(const pn_projection *projection) {
     const pn_storage *storage = projection->rule->storage;
     double rows = projection->from.size;
     double synapses = rows * projection->to.size * projection->contacts * projection->probability;
-    return rows * (projection->to.size + 2 * PN_LANES) * (double)storage->bytes_per_pair +
+    double routes = projection->to.head->kind->placement == PN_IN_SHEET
+                        ? (double)projection->network->slot_count * (sizeof(void *) + 1)
+                        : 0;
+    return routes + rows * (projection->to.size + 2 * PN_LANES) * (double)storage->bytes_per_pair +
            synapses * (double)storage->bytes_per_synapse;
 }
 
@@ -170,15 +173,15 @@ float *pn_projection_make_fanout(pn_projection *projection) {
     size_t columns = pn_round_up(projection->lead + projection->to.size, PN_LANES);
     /* One spare element takes what the padding lanes of a rule write. */
     float *weights = PN_ALLOC(network->state, float, projection->from.size *columns + 1);
+    const pn_psp *psp = &network->sheet.psp[projection->psp];
     projection->fanout = &network->fanouts[network->fanout_count++];
     *projection->fanout = (pn_fanout){
         .first = projection->from.slot,
         .size = projection->from.size,
-        .delay = projection->delay,
         .columns = columns,
         .weights = weights,
-        .arriving =
-            network->sheet.psp[projection->psp].arriving + projection->to.slot - projection->lead,
+        .slow = psp->slow + projection->to.slot - projection->lead,
+        .fast = psp->fast + projection->to.slot - projection->lead,
     };
     return weights;
 }
@@ -211,6 +214,6 @@ void pn_projections_build(pn_network *network) {
         projection->rule->storage->build(projection);
         if (projection->matrix)
             append_input(projection);
-        network->has_learning |= projection->rule->plastic && projection->rule->storage->learn;
+        network->has_learning |= projection->matrix && projection->matrix->change;
     }
 }

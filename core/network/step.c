@@ -5,7 +5,8 @@
 #include "core/network/window.h"
 
 void pn_network_forget(pn_network *network) {
-    network->noise_block = -1;
+    network->noise_is_stale = true;
+    network->learning_is_due = false;
     network->next_chore = 0;
     network->sense_is_stale = true;
 }
@@ -31,13 +32,14 @@ static void encode(pn_network *network) {
     network->sense_is_stale = false;
 }
 
-static void draw_noise(pn_network *network, int64_t block) {
-    uint64_t seed = network->clock->seed;
-    network->kernels->draw_block((pn_key){seed, PN_NOISE_FIRING, 0}, (uint64_t)block,
-                                 network->sheet_noise, network->sheet.size);
-    network->kernels->draw_block((pn_key){seed, PN_NOISE_INPUT, 0}, (uint64_t)block,
-                                 network->poisson_noise, network->poisson_size / 2);
-    network->noise_block = block;
+/* Draws a block when its first row is needed. */
+static inline const uint32_t *noise_row(const pn_network *network, pn_purpose purpose,
+                                        uint32_t *block, size_t words, uint64_t ticks_per_row) {
+    uint64_t tick = (uint64_t)network->clock->tick;
+    if (tick % (ticks_per_row * PN_BLOCK_ROWS) == 0 || network->noise_is_stale)
+        network->kernels->draw_block((pn_key){network->clock->seed, purpose, 0},
+                                     tick / (ticks_per_row * PN_BLOCK_ROWS), block, words);
+    return block + tick / ticks_per_row % PN_BLOCK_ROWS * words;
 }
 
 /* Masks the silenced among `count` slots, and returns the number of spikes left. */
@@ -56,27 +58,45 @@ static inline int pass_on(const pn_network *network, uint64_t *spikes, uint32_t 
     return total;
 }
 
-static inline void fire_inputs(pn_network *network, uint64_t *spikes, size_t phase) {
+static inline void fire_inputs(pn_network *network, uint64_t *spikes) {
     size_t count = network->poisson_size;
-    network->kernels->fire_inputs(network->chances, network->poisson_noise + phase * count / 2,
-                                  count, spikes + network->poisson_slot / PN_WORD_BITS);
+    network->kernels->fire_inputs(
+        network->chances, noise_row(network, PN_NOISE_INPUT, network->poisson_noise, count / 2, 1),
+        count, spikes + network->poisson_slot / PN_WORD_BITS);
     pass_on(network, spikes, network->poisson_slot, network->poisson_size);
 }
 
-/* Returns true if the window must close. */
-static inline bool fire_sheet(pn_network *network, uint64_t *spikes, size_t phase) {
+G_GNUC_NO_INLINE static void deliver_activity(pn_network *network) {
+    float *current = network->sheet_current;
+    for (const pn_projection *input = network->sheet_inputs; input; input = input->next_input) {
+        const pn_psp *psp = &network->sheet.psp[input->psp];
+        memset(current, 0, pn_round_up(input->to.size, PN_LANES) * sizeof *current);
+        pn_projection_forward(input, current, current);
+        for (uint32_t i = 0; i < input->to.size; i++) {
+            psp->slow[input->to.slot + i] += current[i];
+            psp->fast[input->to.slot + i] += current[i];
+        }
+    }
+}
+
+/* What arrives adds the same to both traces of a potential, so it counts from the next tick.
+ * Returns true if the window must close. */
+static inline bool fire_sheet(pn_network *network, uint64_t *spikes) {
     const pn_kernels *kernels = network->kernels;
     pn_window *window = &network->window;
     size_t size = network->sheet.size;
-    bool full = kernels->deliver(network->fanouts, network->fanout_count, &network->spikes,
-                                 network->clock->tick, window->filled);
-    for (const pn_projection *input = network->sheet_inputs; input; input = input->next_input) {
-        float *arriving = network->sheet.psp[input->psp].arriving + input->to.slot;
-        kernels->forward(input->matrix, pn_activity_at(network, input->delay, input->from.slot),
-                         arriving, arriving);
+    int64_t tick = network->clock->tick;
+    kernels->fire_sheet(&network->sheet,
+                        noise_row(network, PN_NOISE_FIRING, network->sheet_noise, size, 2),
+                        tick % 2, window->surprise + window->filled * size, spikes);
+    bool full = false;
+    for (int i = 0; i < network->delivery_count; i++) {
+        const pn_delivery *delivery = &network->deliveries[i];
+        full |= kernels->deliver(delivery, pn_ring_row(&network->spikes, tick - delivery->delay),
+                                 window->filled);
     }
-    kernels->fire_sheet(&network->sheet, network->sheet_noise + phase * size,
-                        window->surprise + window->filled * size, spikes);
+    if (network->sheet_inputs)
+        deliver_activity(network);
     network->spike_total += pass_on(network, spikes, 0, network->sheet_size);
     if (window->ticks == 0)
         return false;
@@ -85,12 +105,14 @@ static inline bool fire_sheet(pn_network *network, uint64_t *spikes, size_t phas
     return full || window->filled == window->ticks;
 }
 
-static void learn(pn_network *network) {
-    for (int i = 0; i < network->projection_count; i++) {
-        pn_projection *projection = network->projections[i];
-        if (projection->rule->plastic && projection->rule->storage->learn)
-            projection->rule->storage->learn(projection);
+void pn_network_pause(pn_network *network) {
+    for (int i = 0; network->learning_is_due && i < network->projection_count; i++) {
+        const pn_projection *projection = network->projections[i];
+        const pn_matrix *matrix = projection->matrix;
+        if (matrix && matrix->change)
+            pn_projection_forward(projection, matrix->scratch, matrix->scratch);
     }
+    network->learning_is_due = false;
 }
 
 static void report_spikes(const pn_network *network, const uint64_t *spikes) {
@@ -108,6 +130,7 @@ static void report_spikes(const pn_network *network, const uint64_t *spikes) {
 static void do_chores(pn_network *network, bool window_is_full) {
     int64_t tick = network->clock->tick;
     int64_t update = network->window.ticks ? network->window.ticks : PN_FOLD_TICKS;
+    pn_network_pause(network);
     if (network->window.ticks && (window_is_full || tick % update == 0))
         pn_window_close(network, tick % update == 0);
     for (int i = 0; tick % PN_FOLD_TICKS == 0 && i < network->projection_count; i++) {
@@ -121,18 +144,13 @@ static void do_chores(pn_network *network, bool window_is_full) {
 static inline void run_tick(pn_network *network) {
     int64_t tick = network->clock->tick;
     uint64_t *spikes = pn_ring_row(&network->spikes, tick);
-    size_t phase = (uint64_t)tick % PN_BLOCK_TICKS;
-    int64_t block = (int64_t)((uint64_t)tick / PN_BLOCK_TICKS);
-    if ((network->sheet_size | network->poisson_size) && block != network->noise_block)
-        draw_noise(network, block);
-
     if (network->poisson_size)
-        fire_inputs(network, spikes, phase);
+        fire_inputs(network, spikes);
     for (int i = 0; i < network->layer_count; i++)
         network->layers[i]->kind->tick(network->layers[i]);
-    bool window_is_full = network->sheet_size && fire_sheet(network, spikes, phase);
-    if (network->has_learning && !network->frozen)
-        learn(network);
+    bool window_is_full = network->sheet_size && fire_sheet(network, spikes);
+    network->learning_is_due = network->has_learning && !network->frozen;
+    network->noise_is_stale = false;
     if (network->observer.spikes)
         report_spikes(network, spikes);
 

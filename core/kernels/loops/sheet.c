@@ -40,77 +40,89 @@ void KERNEL(fire_inputs)(const uint16_t *chances, const uint32_t *noise, size_t 
     }
 }
 
-INLINE void deliver_word(pn_fanout *fanout, uint64_t spikes, uint32_t first_pre, uint32_t stamp) {
-    for (; spikes; spikes &= spikes - 1) {
-        uint32_t pre = first_pre + (uint32_t)__builtin_ctzll(spikes);
-        const float *row = fanout->weights + pre * fanout->columns;
-        float *arriving = fanout->arriving;
-        for (size_t i = 0; i < fanout->columns; i += WIDTH)
-            AT(arriving + i) += AT(row + i);
+INLINE bool deliver_spike(pn_fanout *const *route, uint32_t slot, uint32_t stamp) {
+    bool full = false;
+    do {
+        pn_fanout *fanout = *route;
+        uint32_t pre = slot - fanout->first;
+        const size_t columns = fanout->columns;
+        const float *row = fanout->weights + pre * columns;
+        float *slow = fanout->slow;
+        float *fast = fanout->fast;
+        for (size_t i = 0; i < columns; i += WIDTH) {
+            floats weights = AT(row + i);
+            AT(slow + i) += weights;
+            AT(fast + i) += weights;
+        }
         if (fanout->arrivals)
             fanout->arrivals[fanout->arrival_count++] = (pn_arrival){stamp, pre};
-    }
+        full |= fanout->arrival_count > fanout->arrival_limit;
+    } while (*++route);
+    return full;
 }
 
-bool KERNEL(deliver)(pn_fanout *fanouts, int count, const pn_ring *spikes, int64_t tick,
-                     uint32_t stamp) {
+/* Spikes are few and fall anywhere, so one loop takes those of many words: every loop's end costs a
+ * wrong guess of the processor. */
+bool KERNEL(deliver)(const pn_delivery *delivery, const uint64_t *sent, uint32_t stamp) {
     bool full = false;
-    for (pn_fanout *fanout = fanouts; fanout < fanouts + count; fanout++) {
-        const uint64_t *sent = pn_ring_row(spikes, tick - fanout->delay);
-        uint32_t first = fanout->first;
-        uint32_t end = first + fanout->size;
-        for (uint32_t word = first / PN_WORD_BITS; word * PN_WORD_BITS < end; word++)
-            if (sent[word])
-                deliver_word(fanout, sent[word] & pn_word_mask(word, first, end),
-                             word * PN_WORD_BITS - first, stamp);
-        full |= fanout->arrival_count > fanout->arrival_limit;
+    for (size_t first = 0; first < delivery->words; first += PN_WORD_BITS) {
+        uint64_t left[PN_WORD_BITS];
+        uint64_t busy = 0;
+        for (size_t word = MIN(PN_WORD_BITS, delivery->words - first); word-- > 0;) {
+            left[word] = sent[first + word] & delivery->senders[first + word];
+            busy = 2 * busy + (left[word] != 0);
+        }
+        while (busy) {
+            size_t word = (size_t)__builtin_ctzll(busy);
+            size_t slot = (first + word) * PN_WORD_BITS + (size_t)__builtin_ctzll(left[word]);
+            left[word] &= left[word] - 1;
+            busy &= busy - (left[word] == 0);
+            full |= deliver_spike(delivery->routes[slot], (uint32_t)slot, stamp);
+        }
     }
     return full;
 }
 
-/* What arrives adds the same to both traces, so it leaves this tick's potential as it is. */
 INLINE floats advance_psp(const pn_psp *psp, size_t i) {
     floats slow = AT(psp->slow + i) * psp->slow_decay;
     floats fast = AT(psp->fast + i) * psp->fast_decay;
-    floats arriving = AT(psp->arriving + i);
-    AT(psp->slow + i) = slow + arriving;
-    AT(psp->fast + i) = fast + arriving;
-    AT(psp->arriving + i) = splat(0);
+    AT(psp->slow + i) = slow;
+    AT(psp->fast + i) = fast;
     return (slow - fast) * psp->gain;
 }
 
-/* 1 - exp(-h). The series keeps its precision for the small h of nearly every tick. */
+/* 1 - exp(-h). The Pade form keeps its precision for the small h of nearly every tick. */
 INLINE floats probability_of(floats h) {
-    floats h2 = h * h;
-    floats series = h + h2 * ((h * (1.0F / 6) - 0.5F) + h2 * (h * (1.0F / 120) - 1.0F / 24));
+    floats small = h / ((1.0F + 0.5F * h) + (h * h) * (1.0F / 12));
     lanes large = less(splat(0.25F), h);
-    return G_UNLIKELY(bits_of(large)) ? choose(large, 1.0F - exp_of(-h), series) : series;
+    return G_UNLIKELY(bits_of(large)) ? choose(large, 1.0F - exp_of(-h), small) : small;
 }
 
-INLINE uint32_t fire_vector(const pn_sheet *s, size_t i, const uint32_t *noise, float *surprise) {
-    floats bias = AT(s->bias + i);
-    floats potential =
-        (advance_psp(&s->psp[PN_EXCITATORY], i) + advance_psp(&s->psp[PN_INHIBITORY], i)) +
-        (bias + AT(s->drive + i));
-    floats hazard = exp2_of(clamp(potential, -60, POTENTIAL_CAP) * LOG2_E) * s->tick_s;
-    floats resting = AT(s->resting + i);
-    floats probability = probability_of(only(less(resting, splat(0.5F)), hazard));
-    lanes fired = less(uniform(WORDS_AT(noise + i)), probability);
-
-    AT(surprise + i) = only(fired, splat(1)) - probability;
-    AT(s->resting + i) = choose(fired, AT(s->refractory + i), larger(resting - 1.0F, splat(0)));
-    if (!s->frozen)
-        AT(s->bias + i) = bias + (AT(s->bias_rise + i) - only(fired, AT(s->bias_fall + i)));
-    return bits_of(fired);
-}
-
-void KERNEL(fire_sheet)(const pn_sheet *sheet, const uint32_t *noise, float *surprise,
+/* Short loops let the processor overlap their iterations. `surprise` carries each loop's result to
+ * the next. */
+void KERNEL(fire_sheet)(const pn_sheet *sheet, const uint32_t *noise, bool swapped, float *surprise,
                         uint64_t *spikes) {
     const pn_sheet s = *sheet;
+    for (size_t i = 0; i < s.size; i += WIDTH) {
+        floats potential =
+            (advance_psp(&s.psp[PN_EXCITATORY], i) + advance_psp(&s.psp[PN_INHIBITORY], i)) +
+            (AT(s.bias + i) + AT(s.drive + i));
+        AT(surprise + i) = clamp(potential, -60, POTENTIAL_CAP) * LOG2_E;
+    }
+    for (size_t i = 0; i < s.size; i += WIDTH)
+        AT(surprise + i) =
+            only(less(AT(s.resting + i), splat(0.5F)), exp2_of(AT(surprise + i)) * s.tick_s);
     uint64_t word = 0;
     for (size_t i = 0; i < s.size; i += WIDTH) {
-        uint64_t fired = fire_vector(&s, i, noise, surprise);
-        word = (i % PN_WORD_BITS ? word : 0) | fired << i % PN_WORD_BITS;
+        floats probability = probability_of(AT(surprise + i));
+        words bits = WORDS_AT(noise + i);
+        lanes fired = less(uniform(swapped ? bits << 16 | bits >> 16 : bits), probability);
+        AT(surprise + i) = only(fired, splat(1)) - probability;
+        AT(s.resting + i) =
+            choose(fired, AT(s.refractory + i), larger(AT(s.resting + i) - 1.0F, splat(0)));
+        if (!s.frozen)
+            AT(s.bias + i) += AT(s.bias_rise + i) - only(fired, AT(s.bias_fall + i));
+        word = (i % PN_WORD_BITS ? word : 0) | (uint64_t)bits_of(fired) << i % PN_WORD_BITS;
         spikes[i / PN_WORD_BITS] = word;
     }
 }

@@ -41,8 +41,6 @@ bool pn_sheet_build(pn_network *network, cJSON *psp, pn_error *error) {
             .gain = (float)(fall_ms / (fall_ms - rise_ms)),
             .slow = pn_network_dynamic(network, owners[kind], "slow", PN_F32, count),
             .fast = pn_network_dynamic(network, owners[kind], "fast", PN_F32, count),
-            /* A vector may start at the last neuron. */
-            .arriving = PN_ALLOC(network->state, float, sheet->size + PN_LANES),
         };
     }
     sheet->bias = pn_network_dynamic(network, "sheet", "bias", PN_F32, count);
@@ -51,6 +49,7 @@ bool pn_sheet_build(pn_network *network, cJSON *psp, pn_error *error) {
     sheet->bias_rise = PN_ALLOC(network->state, float, sheet->size);
     sheet->bias_fall = PN_ALLOC(network->state, float, sheet->size);
     sheet->drive = network->drive;
-    network->sheet_noise = PN_ALLOC(network->state, uint32_t, sheet->size * PN_BLOCK_TICKS);
+    network->sheet_noise = PN_ALLOC(network->state, uint32_t, sheet->size * PN_BLOCK_ROWS);
+    network->sheet_current = PN_ALLOC(network->state, float, sheet->size);
     return true;
 }

@@ -13,19 +13,20 @@ pn_contacts pn_contacts_lay_out(const pn_projection *projection) {
     size_t first_row[PN_MAX_CONTACTS + 1] = {0};
     for (size_t contacts = 1; contacts <= PN_MAX_CONTACTS; contacts++) {
         size_t groups = pn_round_up(with[contacts], PN_LANES) / PN_LANES;
-        first_group[contacts] = layout.group_count;
+        first_group[contacts] = layout.groups.count;
         first_row[contacts] = layout.row_count;
-        layout.group_count += groups;
+        layout.groups.count += groups;
         layout.row_count += groups * contacts;
     }
-    layout.groups = PN_ALLOC(state, pn_group, layout.group_count);
-    layout.contacts = PN_ALLOC(state, uint8_t, layout.group_count);
+    size_t lanes = pn_round_up(layout.groups.count * PN_LANES, PN_WORD_BITS);
+    uint32_t *cells = PN_ALLOC(state, uint32_t, lanes);
+    uint32_t *pair_of_lane = PN_ALLOC(state, uint32_t, lanes);
+    uint8_t *group_contacts = PN_ALLOC(state, uint8_t, layout.groups.count);
+    layout.groups = (pn_groups){layout.groups.count, cells, pair_of_lane, group_contacts};
 
     size_t columns = projection->fanout->columns;
-    for (size_t group = 0; group < layout.group_count; group++)
-        for (int lane = 0; lane < PN_LANES; lane++)
-            layout.groups[group].cell[lane] =
-                (uint32_t)(projection->from.size * columns); /* spare */
+    for (size_t lane = 0; lane < lanes; lane++)
+        cells[lane] = (uint32_t)(projection->from.size * columns); /* spare */
 
     size_t placed[PN_MAX_CONTACTS + 1] = {0};
     for (size_t pair = 0; pair < pairs; pair++) {
@@ -34,11 +35,11 @@ pn_contacts pn_contacts_lay_out(const pn_projection *projection) {
             continue;
         size_t nth = placed[contacts] / PN_LANES;
         size_t lane = placed[contacts]++ % PN_LANES;
-        pn_group *group = &layout.groups[first_group[contacts] + nth];
-        group->cell[lane] = (uint32_t)(pair / projection->to.size * columns + projection->lead +
-                                       pair % projection->to.size);
-        group->pair[lane] = (uint32_t)pair;
-        layout.contacts[first_group[contacts] + nth] = (uint8_t)contacts;
+        size_t group = first_group[contacts] + nth;
+        cells[group * PN_LANES + lane] = (uint32_t)(pair / projection->to.size * columns +
+                                                    projection->lead + pair % projection->to.size);
+        pair_of_lane[group * PN_LANES + lane] = (uint32_t)pair;
+        group_contacts[group] = (uint8_t)contacts;
         layout.places[pair] = (uint32_t)((first_row[contacts] + nth * contacts) * PN_LANES + lane);
     }
     return layout;

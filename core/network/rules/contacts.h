@@ -6,10 +6,9 @@
 
 typedef struct {
     const pn_projection *projection;
-    size_t group_count, row_count;
-    pn_group *groups;
-    uint8_t *contacts; /* of each group */
-    uint32_t *places;  /* of each pair's first synapse; the next lie PN_LANES apart */
+    pn_groups groups;
+    size_t row_count;
+    uint32_t *places; /* of each pair's first synapse; the next lie PN_LANES apart */
 } pn_contacts;
 
 /* The projection must have its fanout. */

@@ -30,7 +30,8 @@ static bool check(pn_projection *p, cJSON *description, G_GNUC_UNUSED pn_error *
     pn_network *network = p->network;
     if (!pn_json_get(description, "weight_sd"))
         self->weight_sd = self->weight_gain / sqrt(MAX(p->from.size * p->probability, 1));
-    pn_ring_need(takes_spikes(p) ? &network->spikes : &network->activity, p->delay);
+    pn_ring_need(takes_spikes(p) ? &network->spikes : &network->activity,
+                 p->delay + p->rule->plastic);
     network->sheet_is_read |= !takes_spikes(p) && (p->from.head->kind->placement != PN_IN_LAYER ||
                                                    p->to.head->kind->placement != PN_IN_LAYER);
     return true;
@@ -97,6 +98,7 @@ static void build_plasticity(pn_dense *self) {
                                 .columns = p->synapse_count,
                                 .reorder = reorder,
                                 .context = self});
+    m->scratch = PN_ALLOC(network->state, float, pn_round_up(p->to.size, PN_LANES));
     self->parked = pn_network_dynamic(network, p->owner, "parked", PN_F32, p->synapse_count);
     for (int k = 0; k < coefficient_count(self); k++)
         m->coefficient[k] = PN_ALLOC(network->state, float, m->rows * m->columns);
@@ -121,9 +123,8 @@ static void birth(pn_projection *p) {
     pn_dense *self = (pn_dense *)p;
     pn_matrix *m = &self->matrix;
     size_t count = p->synapse_count;
-    const uint32_t *places = self->places;
-    for (size_t s = 0; s < count; s++)
-        m->base[places[s]] = p->genes[s];
+    const pn_kernels *kernels = p->network->kernels;
+    kernels->place(m, self->places, count, p->genes, NULL, 1, m->base);
     if (!p->rule->plastic)
         return;
 
@@ -132,9 +133,7 @@ static void birth(pn_projection *p) {
     for (int k = 0; k < coefficient_count(self); k++) {
         const float *genes =
             p->genes + (size_t)(p->rule->genes - coefficient_count(self) + k) * count;
-        float *coefficients = m->coefficient[k];
-        for (size_t s = 0; s < count; s++)
-            coefficients[places[s]] = genes[s] * (gains ? gains[s] * rate : rate);
+        kernels->place(m, self->places, count, genes, gains, rate, m->coefficient[k]);
     }
     m->rate = rate;
     m->keep = (float)(1 - self->leak);
@@ -163,12 +162,6 @@ static void derive(pn_projection *p, bool changed) {
             self->parked[s] = p->bars[s] ? change : 0;
         }
     }
-}
-
-static void learn(pn_projection *p) {
-    const pn_network *network = p->network;
-    network->kernels->learn(p->matrix, pn_activity_at(network, p->delay, p->from.slot),
-                            pn_activity_at(network, 0, p->to.slot));
 }
 
 static void fold(pn_projection *p) {
@@ -232,6 +225,5 @@ const pn_storage pn_dense_storage = {
     .read = read_weights,
     .weigh = weigh,
     .edit = edit,
-    .learn = learn,
     .fold = fold,
 };

@@ -55,7 +55,7 @@ static const pn_param params[] = {
     {PN_PARAM(sampling, theta_mean, PN_REAL), "-0.5", -20, 20, "The mean of theta at birth."},
     {PN_PARAM(sampling, theta_sd, PN_REAL), "0.5", 0, 20, "Its deviation at birth."},
     {PN_PARAM(sampling, noise, PN_CHOICE), "\"cheap\"", 0, 0,
-     "`cheap` draws xi as the sum of four uniform bytes, which theta adds up to the same law.",
+     "`cheap` draws xi as the sum of two uniform bytes, which theta adds up to the same law.",
      noise_names},
     {0},
 };
@@ -115,11 +115,9 @@ static void build(pn_projection *p) {
     self->slow_after = powers(network, network->sheet.psp[p->psp].slow_decay);
     self->fast_after = powers(network, network->sheet.psp[p->psp].fast_decay);
     self->sweep = (pn_sweep){
-        .group_count = self->layout.group_count,
         .groups = self->layout.groups,
-        .contacts = self->layout.contacts,
         .live = self->live,
-        .weight = PN_ALLOC(state, float, self->layout.row_count *PN_LANES),
+        .functional = PN_ALLOC(state, uint16_t, self->layout.row_count),
         .summed = summed,
         .theta_offset = (float)self->theta_offset,
         .theta_min = (float)self->theta_min,
@@ -168,17 +166,19 @@ static void derive(pn_projection *p, bool changed) {
     sweep(self, false, false, changed);
 }
 
-/* The draws wait in the array of weights, which derive then fills. */
+/* The draws wait in the array of gradients. */
 static void place_theta(void *context, size_t synapse, size_t place) {
     const sampling *self = context;
     self->sweep.theta[place] =
-        (float)(self->theta_mean + self->theta_sd * self->sweep.weight[synapse]);
+        (float)(self->theta_mean + self->theta_sd * self->sweep.trace[PN_GRADIENT][synapse]);
 }
 
 static void birth(pn_projection *p) {
     sampling *self = (sampling *)p;
-    pn_normals(pn_projection_key(p, PN_NOISE_BIRTH), 0, self->sweep.weight, p->synapse_count);
+    float *draws = self->sweep.trace[PN_GRADIENT];
+    pn_normals(pn_projection_key(p, PN_NOISE_BIRTH), 0, draws, p->synapse_count);
     pn_contacts_visit(&self->layout, place_theta, self);
+    memset(draws, 0, p->synapse_count * sizeof *draws);
     derive(p, false);
 }
 
@@ -272,8 +272,10 @@ typedef struct {
 
 static void read_one(void *context, size_t synapse, size_t place) {
     const visitor *v = context;
-    v->synapses[synapse].weight = v->self->sweep.weight[place];
-    v->synapses[synapse].theta = v->self->sweep.theta[place];
+    const pn_sweep *s = &v->self->sweep;
+    bool functional = s->functional[place / PN_LANES] >> place % PN_LANES & 1;
+    v->synapses[synapse].weight = functional ? (float)pn_exp(s->theta[place] - s->theta_offset) : 0;
+    v->synapses[synapse].theta = s->theta[place];
 }
 
 static void read_synapses(const pn_projection *p, pn_synapse *synapses) {
@@ -303,7 +305,7 @@ static pn_weighing weigh(const pn_projection *p) {
 static const pn_storage storage = {
     .struct_size = sizeof(sampling),
     .bytes_per_pair = 25,
-    .bytes_per_synapse = 18,
+    .bytes_per_synapse = 14,
     .check = check,
     .build = build,
     .birth = birth,

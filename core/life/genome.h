@@ -10,6 +10,7 @@ typedef struct {
     float *genes;
     size_t gene_count;
     double *normalisation; /* as pn_network_normalisation, or NULL */
+    cJSON *training;       /* how it was evolved: any object, or NULL; not hashed */
 } pn_genome;
 
 /* A copy of the genes that a life was born with. */

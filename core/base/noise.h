@@ -5,6 +5,8 @@
 #include <Random123/threefry.h>
 #include <stdint.h>
 
+enum { PN_NOISE_ROUNDS = 12 };
+
 /* The numbers are part of every life's future: add at the end. */
 typedef enum {
     PN_NOISE_WIRING = 1,
@@ -32,7 +34,7 @@ pn_noise_bits(pn_key key, uint32_t element, uint64_t counter, uint32_t part) {
     threefry4x32_key_t words = {
         {(uint32_t)key.seed, (uint32_t)(key.seed >> 32), key.purpose, key.stream}};
     threefry4x32_ctr_t place = {{element, (uint32_t)counter, (uint32_t)(counter >> 32), part}};
-    return threefry4x32_R(12, place, words);
+    return threefry4x32_R(PN_NOISE_ROUNDS, place, words);
 }
 
 /* The stream of a named thing, which stays the same when other things are added beside it. */

@@ -1,6 +1,7 @@
 /* The vector loops. Each is written once, in loops/, and built for every instruction set; all
- * builds give the same bits (invariant 2). To that end no loop fuses a multiply with an add, and a
- * sum across lanes always runs over PN_LANES partial sums in one order. */
+ * builds give the same bits (invariant 2). To that end a multiply is fused with an add only where
+ * the source says so, and a sum across lanes always runs over PN_LANES partial sums in one order.
+ */
 #pragma once
 
 #include "core/base/noise.h"
@@ -14,7 +15,8 @@
     X(void, draw_block, (pn_key key, uint64_t counter, uint32_t * out, size_t elements))           \
     X(void, tune, (const pn_tuning *tuning, const float *point, float peak_hz))                    \
     X(void, fire_inputs,                                                                           \
-      (const uint16_t *chances, const uint32_t *noise, size_t count, uint64_t *spikes))            \
+      (const uint16_t *chances, const uint32_t *noise, size_t count, const uint64_t *audible,      \
+       uint64_t *spikes))                                                                          \
     X(bool, deliver, (const pn_delivery *delivery, const uint64_t *sent, uint32_t stamp))          \
     X(void, fire_sheet,                                                                            \
       (const pn_sheet *sheet, const uint32_t *noise, bool swapped, float *surprise,                \

@@ -26,13 +26,6 @@ static inline void *pn_ring_row(const pn_ring *ring, int64_t tick) {
     return ring->rows + (size_t)(tick & ring->mask) * ring->row_bytes;
 }
 
-/* The bits of word `word` that lie in the range [first, end). */
-static inline uint64_t pn_word_mask(size_t word, size_t first, size_t end) {
-    uint64_t from =
-        word == first / PN_WORD_BITS ? ~UINT64_C(0) << first % PN_WORD_BITS : ~UINT64_C(0);
-    return word == end / PN_WORD_BITS ? from & ~(~UINT64_C(0) << end % PN_WORD_BITS) : from;
-}
-
 typedef struct {
     size_t functional; /* weights that are not zero */
     double squares;

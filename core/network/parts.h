@@ -288,13 +288,18 @@ static inline const float *pn_population_current(const pn_population *population
 
 /* The spikes of `count` neurons in the step just ended. */
 static inline int pn_spikes_in_step(const pn_network *network, uint32_t slot, uint32_t count) {
+    const pn_clock *clock = network->clock;
+    size_t first = slot / PN_WORD_BITS;
+    size_t last = (slot + count - 1) / PN_WORD_BITS;
+    uint64_t from = ~UINT64_C(0) << slot % PN_WORD_BITS;
+    uint64_t to = ~UINT64_C(0) >> (0 - slot - count) % PN_WORD_BITS;
     int spikes = 0;
-    for (uint32_t word = slot / PN_WORD_BITS; word * PN_WORD_BITS < slot + count; word++) {
-        uint64_t mask = pn_word_mask(word, slot, slot + count);
-        for (int ago = network->clock->ticks_per_step; ago > 0; ago--) {
-            const uint64_t *row = pn_ring_row(&network->spikes, network->clock->tick - ago);
-            spikes += __builtin_popcountll(row[word] & mask);
-        }
+    for (int64_t tick = clock->tick - clock->ticks_per_step; tick < clock->tick; tick++) {
+        const uint64_t *row = pn_ring_row(&network->spikes, tick);
+        uint64_t bits = row[first] & from;
+        for (size_t word = first; G_UNLIKELY(word < last); bits = row[++word])
+            spikes += __builtin_popcountll(bits);
+        spikes += __builtin_popcountll(bits & to);
     }
     return spikes;
 }

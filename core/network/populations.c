@@ -64,8 +64,9 @@ static void lay_out(pn_network *network) {
     network->audible = PN_ALLOC(state, uint64_t, network->slot_count / PN_WORD_BITS);
     network->gate = PN_ALLOC(state, float, network->slot_count);
     network->drive = PN_ALLOC(state, float, network->slot_count);
-    network->chances = PN_ALLOC(state, uint16_t, network->poisson_size);
-    network->poisson_noise = PN_ALLOC(state, uint32_t, network->poisson_size / 2 * PN_BLOCK_ROWS);
+    network->chances = PN_ALLOC(state, uint16_t, network->poisson_size + PN_WORD_BITS);
+    network->poisson_noise =
+        PN_ALLOC(state, uint32_t, network->poisson_size / 2 * PN_BLOCK_ROWS + PN_WORD_BITS);
     for (int i = 0; i < network->population_count; i++) {
         const pn_population *population = network->populations[i];
         for (uint32_t k = 0; k < (uint32_t)population->size; k++) {

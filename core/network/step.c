@@ -42,28 +42,21 @@ static inline const uint32_t *noise_row(const pn_network *network, pn_purpose pu
     return block + tick / ticks_per_row % PN_BLOCK_ROWS * words;
 }
 
-/* Masks the silenced among `count` slots, and returns the number of spikes left. */
-static inline int pass_on(const pn_network *network, uint64_t *spikes, uint32_t slot,
-                          uint32_t count) {
-    int total = 0;
-    for (uint32_t word = slot / PN_WORD_BITS; word * PN_WORD_BITS < slot + count; word++) {
-        spikes[word] &= network->audible[word];
-        total += __builtin_popcountll(spikes[word]);
-    }
-    if (network->sheet_is_read) {
-        float *activity = pn_activity_at(network, 0, 0);
-        for (uint32_t i = slot; i < slot + count; i++)
-            activity[i] = (float)(spikes[i / PN_WORD_BITS] >> i % PN_WORD_BITS & 1);
-    }
-    return total;
+G_GNUC_NO_INLINE static void show_as_activity(const pn_network *network, const uint64_t *spikes,
+                                              uint32_t slot, uint32_t count) {
+    float *activity = pn_activity_at(network, 0, 0);
+    for (uint32_t i = slot; i < slot + count; i++)
+        activity[i] = (float)(spikes[i / PN_WORD_BITS] >> i % PN_WORD_BITS & 1);
 }
 
 static inline void fire_inputs(pn_network *network, uint64_t *spikes) {
     size_t count = network->poisson_size;
+    size_t word = network->poisson_slot / PN_WORD_BITS;
     network->kernels->fire_inputs(
         network->chances, noise_row(network, PN_NOISE_INPUT, network->poisson_noise, count / 2, 1),
-        count, spikes + network->poisson_slot / PN_WORD_BITS);
-    pass_on(network, spikes, network->poisson_slot, network->poisson_size);
+        count, network->audible + word, spikes + word);
+    if (network->sheet_is_read)
+        show_as_activity(network, spikes, network->poisson_slot, network->poisson_size);
 }
 
 G_GNUC_NO_INLINE static void deliver_activity(pn_network *network) {
@@ -97,7 +90,12 @@ static inline bool fire_sheet(pn_network *network, uint64_t *spikes) {
     }
     if (network->sheet_inputs)
         deliver_activity(network);
-    network->spike_total += pass_on(network, spikes, 0, network->sheet_size);
+    for (uint32_t word = 0; word * PN_WORD_BITS < size; word++) {
+        spikes[word] &= network->audible[word];
+        network->spike_total += __builtin_popcountll(spikes[word]);
+    }
+    if (network->sheet_is_read)
+        show_as_activity(network, spikes, 0, network->sheet_size);
     if (window->ticks == 0)
         return false;
     window->modulator[window->filled] = (float)network->modulator.value;

@@ -14,8 +14,8 @@ INLINE void filter_back(const pn_correlation *w, size_t column, size_t start, si
         floats surprise = AT(w->surprise + t * w->surprise_stride + column);
         for (int k = 0; k < PN_TRACES; k++) {
             floats input = surprise * w->factor[k][t];
-            f->slow[k] = input + f->slow[k] * w->slow_decay;
-            f->fast[k] = input + f->fast[k] * w->fast_decay;
+            f->slow[k] = scaled_sum(f->slow[k], w->slow_decay, input);
+            f->fast[k] = scaled_sum(f->fast[k], w->fast_decay, input);
             worth[t - start][k] = f->slow[k] - f->fast[k];
         }
     }

@@ -5,17 +5,54 @@
 
 enum { DRAW_LANES = PN_WORD_BITS };
 
-/* Writes the four words of each element to four rows, `stride` apart. */
-INLINE void draw_lanes(pn_key key, const uint32_t *restrict elements, uint64_t counter,
-                       uint32_t part, uint32_t *restrict out, size_t stride, int count) {
-    uint32_t drawn[4][DRAW_LANES];
-    for (int lane = 0; lane < count; lane++) {
-        threefry4x32_ctr_t bits = pn_noise_bits(key, elements[lane], counter, part);
-        for (int word = 0; word < 4; word++)
-            drawn[word][lane] = bits.v[word];
+/* One round of Threefry4x32. Every fourth ends by adding the key. */
+INLINE void mix(words x[4], int round, const uint32_t keys[5]) {
+    static const int turns[][2] = {{R_32x4_0_0, R_32x4_0_1}, {R_32x4_1_0, R_32x4_1_1},
+                                   {R_32x4_2_0, R_32x4_2_1}, {R_32x4_3_0, R_32x4_3_1},
+                                   {R_32x4_4_0, R_32x4_4_1}, {R_32x4_5_0, R_32x4_5_1},
+                                   {R_32x4_6_0, R_32x4_6_1}, {R_32x4_7_0, R_32x4_7_1}};
+    for (int half = 0; half < 2; half++) {
+        words *sum = &x[half ? 2 : 0];
+        words *mixed = &x[half == round % 2 ? 1 : 3];
+        int turn = turns[round % 8][half];
+        *sum += *mixed;
+        *mixed = (*mixed << turn | *mixed >> (32 - turn)) ^ *sum;
     }
-    for (size_t word = 0; word < 4; word++)
-        memcpy(out + word * stride, drawn[word], (size_t)count * sizeof *out);
+    if (round % 4 < 3)
+        return;
+    int injection = (round + 1) / 4;
+    for (int word = 0; word < 4; word++)
+        x[word] += keys[(word + injection) % 5] + (word == 3 ? (uint32_t)injection : 0);
+}
+
+/* pn_noise_bits for `count` vectors of elements. Random123 has Threefry only for scalars, which no
+ * compiler both vectorises and interleaves. */
+INLINE void draw_vectors(pn_key key, const uint32_t *elements, uint64_t counter, uint32_t part,
+                         uint32_t *out, size_t stride, size_t count) {
+    uint32_t keys[5] = {(uint32_t)key.seed, (uint32_t)(key.seed >> 32), key.purpose, key.stream};
+    keys[4] = SKEIN_KS_PARITY32 ^ keys[0] ^ keys[1] ^ keys[2] ^ keys[3];
+    const uint32_t place[4] = {0, (uint32_t)counter, (uint32_t)(counter >> 32), part};
+    words x[4][4];
+    for (size_t v = 0; v < count; v++)
+        for (size_t word = 0; word < 4; word++)
+            x[v][word] =
+                (word ? (words){0} : WORDS_AT(elements + v * WIDTH)) + (place[word] + keys[word]);
+#pragma GCC unroll 12
+    for (int round = 0; round < PN_NOISE_ROUNDS; round++)
+#pragma GCC unroll 4
+        for (size_t v = 0; v < count; v++)
+            mix(x[v], round, keys);
+    for (size_t v = 0; v < count; v++)
+        for (size_t word = 0; word < 4; word++)
+            WORDS_AT(out + word * stride + v * WIDTH) = x[v][word];
+}
+
+/* Writes the four words of `count` elements to four rows, `stride` apart. */
+INLINE void draw_lanes(pn_key key, const uint32_t *elements, uint64_t counter, uint32_t part,
+                       uint32_t *out, size_t stride, int count) {
+    int at_once = WIDTH == PN_LANES ? count / WIDTH : 2; /* what the registers hold */
+    for (int first = 0; first < count; first += at_once * WIDTH)
+        draw_vectors(key, elements + first, counter, part, out + first, stride, (size_t)at_once);
 }
 
 /* Box-Muller: two standard normal draws from two words. The tails end near 5.8. */

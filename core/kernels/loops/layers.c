@@ -31,7 +31,8 @@ bool KERNEL(fire_lif)(const pn_layer *layer, const float *current, float *activi
     for (size_t i = 0; i < l.size; i += WIDTH) {
         floats potential = AT(l.potential + i);
         potential = choose(less(splat(l.threshold), potential), splat(l.rest), potential);
-        potential = (potential - (potential - l.rest) * l.leak) + AT(current + i) * l.resistance;
+        potential = scaled_sum(AT(current + i), l.resistance,
+                               scaled_sum(potential - l.rest, -l.leak, potential));
         lanes fired = less(splat(l.threshold), potential) & less(splat(0), AT(l.gate + i));
         AT(activity + i) = only(fired, splat(1));
         AT(l.potential + i) = potential;

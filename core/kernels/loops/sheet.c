@@ -26,17 +26,16 @@ void KERNEL(tune)(const pn_tuning *tuning, const float *point, float peak_hz) {
     }
 }
 
-/* `count` is padded to 2 * PN_LANES. */
+/* Reads whole words of neurons: the chances past `count` are 0. */
 void KERNEL(fire_inputs)(const uint16_t *chances, const uint32_t *noise, size_t count,
-                         uint64_t *spikes) {
+                         const uint64_t *audible, uint64_t *spikes) {
     for (size_t first = 0; first < count; first += PN_WORD_BITS) {
         uint64_t word = 0;
-        for (size_t i = first; i < MIN(first + PN_WORD_BITS, count); i += (size_t)2 * WIDTH) {
-            uint64_t fired =
-                bits_of_less(*(const halves *)(noise + i / 2), *(const halves *)(chances + i));
-            word |= fired << (i - first);
-        }
-        spikes[first / PN_WORD_BITS] = word;
+        for (size_t i = 0; i < PN_WORD_BITS; i += (size_t)2 * WIDTH)
+            word |= (uint64_t)bits_of_less(*(const halves *)(noise + (first + i) / 2),
+                                           *(const halves *)(chances + first + i))
+                    << i;
+        spikes[first / PN_WORD_BITS] = word & audible[first / PN_WORD_BITS];
     }
 }
 
@@ -83,17 +82,17 @@ bool KERNEL(deliver)(const pn_delivery *delivery, const uint64_t *sent, uint32_t
     return full;
 }
 
-INLINE floats advance_psp(const pn_psp *psp, size_t i) {
+INLINE floats add_psp(const pn_psp *psp, size_t i, floats potential) {
     floats slow = AT(psp->slow + i) * psp->slow_decay;
     floats fast = AT(psp->fast + i) * psp->fast_decay;
     AT(psp->slow + i) = slow;
     AT(psp->fast + i) = fast;
-    return (slow - fast) * psp->gain;
+    return scaled_sum(slow - fast, psp->gain, potential);
 }
 
 /* 1 - exp(-h). The Pade form keeps its precision for the small h of nearly every tick. */
 INLINE floats probability_of(floats h) {
-    floats small = h / ((1.0F + 0.5F * h) + (h * h) * (1.0F / 12));
+    floats small = h / fused(line(h, 1.0F / 12, 0.5F), h, splat(1));
     lanes large = less(splat(0.25F), h);
     return G_UNLIKELY(bits_of(large)) ? choose(large, 1.0F - exp_of(-h), small) : small;
 }
@@ -104,9 +103,8 @@ void KERNEL(fire_sheet)(const pn_sheet *sheet, const uint32_t *noise, bool swapp
                         uint64_t *spikes) {
     const pn_sheet s = *sheet;
     for (size_t i = 0; i < s.size; i += WIDTH) {
-        floats potential =
-            (advance_psp(&s.psp[PN_EXCITATORY], i) + advance_psp(&s.psp[PN_INHIBITORY], i)) +
-            (AT(s.bias + i) + AT(s.drive + i));
+        floats potential = add_psp(&s.psp[PN_EXCITATORY], i, AT(s.bias + i) + AT(s.drive + i));
+        potential = add_psp(&s.psp[PN_INHIBITORY], i, potential);
         AT(surprise + i) = clamp(potential, -60, POTENTIAL_CAP) * LOG2_E;
     }
     for (size_t i = 0; i < s.size; i += WIDTH)

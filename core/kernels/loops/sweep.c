@@ -18,9 +18,10 @@ typedef struct {
 
 /* The sums of a word's two pairs of bytes, centred and scaled to unit variance. */
 INLINE void cheap_normals(words bits, float *first, float *second) {
+    const float scale = 1 / 104.510765F;
     words sums = (bits & 0x00FF00FFU) + (bits >> 8 & 0x00FF00FFU);
-    AT(first) = (to_floats(sums & 0xFFFFU) - 255.0F) * (1.0F / 104.510765F);
-    AT(second) = (to_floats(sums >> 16) - 255.0F) * (1.0F / 104.510765F);
+    AT(first) = line(to_floats(sums & 0xFFFFU), scale, -255 * scale);
+    AT(second) = line(to_floats(sums >> 16), scale, -255 * scale);
 }
 
 INLINE void draw_noise(const pn_sweep *s, size_t pair, size_t contacts, batch *b) {
@@ -42,7 +43,7 @@ INLINE void draw_noise(const pn_sweep *s, size_t pair, size_t contacts, batch *b
 }
 
 INLINE floats weight_of(const pn_sweep *s, floats theta) {
-    return exp2_of((theta - s->theta_offset) * LOG2_E);
+    return exp2_of(line(theta, LOG2_E, -s->theta_offset * LOG2_E));
 }
 
 /* Also clears the traces of synapses that have become dormant. */
@@ -55,12 +56,12 @@ INLINE void add_window(const pn_sweep *s, group g, const batch *b) {
             lanes functional = lanes_of((uint32_t)s->functional[row] >> lane);
             floats weight = weight_of(s, AT(s->theta + i));
             floats eligibility = AT(s->trace[PN_ELIGIBILITY] + i);
-            floats gradient = AT(s->trace[PN_GRADIENT] + i);
-            AT(s->trace[PN_GRADIENT] + i) =
-                only(functional, (gradient * s->decay[PN_GRADIENT] + eligibility * s->carry) +
-                                     weight * to_gradient);
+            floats gradient = scaled_sum(AT(s->trace[PN_GRADIENT] + i), s->decay[PN_GRADIENT],
+                                         eligibility * s->carry);
+            eligibility *= s->decay[PN_ELIGIBILITY];
+            AT(s->trace[PN_GRADIENT] + i) = only(functional, fused(weight, to_gradient, gradient));
             AT(s->trace[PN_ELIGIBILITY] + i) =
-                only(functional, eligibility * s->decay[PN_ELIGIBILITY] + weight * to_eligibility);
+                only(functional, fused(weight, to_eligibility, eligibility));
         }
     }
 }
@@ -70,11 +71,12 @@ INLINE void move_theta(const pn_sweep *s, group g, const batch *b) {
         for (size_t lane = 0; lane < PN_LANES; lane += WIDTH) {
             size_t i = row * PN_LANES + lane;
             floats theta = AT(s->theta + i);
-            floats pull = (s->prior_mean - theta) * s->prior_precision +
-                          clamp(AT(s->trace[PN_GRADIENT] + i) * s->gradient_gain, -s->gradient_clip,
+            floats pull = clamp(AT(s->trace[PN_GRADIENT] + i) * s->gradient_gain, -s->gradient_clip,
                                 s->gradient_clip);
+            pull = scaled_sum(s->prior_mean - theta, s->prior_precision, pull);
             floats kick = AT(b->noise[row - g.row] + g.lane + lane) * s->noise_sd;
-            floats next = clamp(theta + (pull * s->step + kick), s->theta_min, s->theta_max);
+            floats next =
+                clamp(theta + scaled_sum(pull, s->step, kick), s->theta_min, s->theta_max);
             lanes moves = lanes_of((uint32_t)s->live[row] >> lane);
             if (s->hold_wiring)
                 moves &= ~(less(splat(0), next) ^ less(splat(0), theta));
@@ -108,7 +110,7 @@ INLINE void sum_weights(const pn_sweep *s, const pn_sweep *reporter, group g, ba
                 lanes_of((uint32_t)s->live[row] >> part * WIDTH) & less(splat(0), theta);
             floats weight = only(functional, weight_of(s, theta));
             sums[part] += weight;
-            c->squares[part] += weight * weight;
+            c->squares[part] = fused(weight, weight, c->squares[part]);
             now |= bits_of(functional) << part * WIDTH;
         }
         uint32_t before = s->functional[row];

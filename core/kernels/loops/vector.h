@@ -103,6 +103,43 @@ INLINE uint32_t bits_of_less(halves a, halves b) {
 
 #endif
 
+/* a * b + c, rounded once. */
+#if WIDTH > 4
+
+INLINE floats fused(floats a, floats b, floats c) {
+    return INTRINSIC(fmadd_ps)(a, b, c);
+}
+
+#else
+
+/* The product of two floats is exact as a double. An inexact sum is rounded to its odd neighbour,
+ * after which rounding to a float gives what one rounding would (Boldo and Melquiond, 2008). */
+INLINE floats fused_pair(floats a, floats b, floats c) {
+    __m128d product = _mm_cvtps_pd(a) * _mm_cvtps_pd(b);
+    __m128d addend = _mm_cvtps_pd(c);
+    __m128d sum = product + addend;
+    __m128d taken = sum - product;
+    __m128d lost = (product - (sum - taken)) + (addend - taken);
+    __m128i inexact = (__m128i)_mm_cmpgt_pd(lost * lost, _mm_setzero_pd());
+    __m128i too_large = (__m128i)_mm_cmplt_pd(lost * sum, _mm_setzero_pd());
+    return _mm_cvtpd_ps((__m128d)(((__m128i)sum + too_large) | (inexact & 1)));
+}
+
+INLINE floats fused(floats a, floats b, floats c) {
+    return _mm_movelh_ps(fused_pair(a, b, c),
+                         fused_pair(_mm_movehl_ps(a, a), _mm_movehl_ps(b, b), _mm_movehl_ps(c, c)));
+}
+
+#endif
+
+INLINE floats scaled_sum(floats a, float factor, floats c) {
+    return fused(a, splat(factor), c);
+}
+
+INLINE floats line(floats x, float slope, float offset) {
+    return fused(x, splat(slope), splat(offset));
+}
+
 INLINE floats only(lanes where, floats value) {
     return choose(where, value, splat(0));
 }
@@ -142,10 +179,10 @@ INLINE floats exp2_of(floats x) {
     floats shifted = x + 0x1.8p23F;
     floats f = x - (shifted - 0x1.8p23F);
     floats f2 = f * f;
-    floats low = 1.0F + 0.693146978F * f;
-    floats middle = 0.240222421F + 0.0555073375F * f;
-    floats high = 0.00967151286F + 0.00132647271F * f;
-    floats power = (low + f2 * middle) + (f2 * f2) * high;
+    floats low = line(f, 0.693146978F, 1);
+    floats middle = line(f, 0.0555073375F, 0.240222421F);
+    floats high = line(f, 0.00132647271F, 0.00967151286F);
+    floats power = fused(fused(high, f2, middle), f2, low);
     return (floats)((words)power + ((words)shifted << 23));
 }
 

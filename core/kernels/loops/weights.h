@@ -29,23 +29,29 @@ INLINE side many_neurons(pass p, const float *activity, const float *traces, siz
                   p.learns && p.update == PN_STDP ? AT(traces + i) : splat(0)};
 }
 
-INLINE floats update_of(const pn_matrix *m, pn_update update, size_t i, side pre, side post) {
+/* `kept` plus this tick's dw. */
+INLINE floats updated(const pn_matrix *m, pn_update update, size_t i, side pre, side post,
+                      floats kept) {
     floats first = AT(m->coefficient[0] + i);
     floats change = AT(m->change + i);
     switch (update) {
     case PN_ABCD:
-        return (first * post.activity + AT(m->coefficient[2] + i)) * pre.activity +
-               (AT(m->coefficient[1] + i) * post.activity + AT(m->coefficient[3] + i));
+        return fused(fused(first, post.activity, AT(m->coefficient[2] + i)), pre.activity,
+                     fused(AT(m->coefficient[1] + i), post.activity, AT(m->coefficient[3] + i))) +
+               kept;
     case PN_OJA:
-        return first * post.activity * (pre.activity - post.activity * (AT(m->base + i) + change));
+        return fused(first * post.activity,
+                     fused(-post.activity, AT(m->base + i) + change, pre.activity), kept);
     case PN_OJA_TRACE:
-        return post.activity * (first * pre.activity - post.activity * m->rate * change);
+        return fused(post.activity, fused(post.activity * -m->rate, change, first * pre.activity),
+                     kept);
     case PN_STDP:
         break;
     }
-    floats shift = (AT(m->base + i) + change) * m->amplitude_per_weight;
-    return first * (m->amplitude - shift) * (pre.trace * post.activity) -
-           AT(m->coefficient[1] + i) * (m->amplitude + shift) * (post.trace * pre.activity);
+    floats weight = AT(m->base + i) + change;
+    floats rise = first * line(weight, -m->amplitude_per_weight, m->amplitude);
+    floats fall = AT(m->coefficient[1] + i) * line(weight, m->amplitude_per_weight, m->amplitude);
+    return fused(rise, pre.trace * post.activity, fused(-fall, post.trace * pre.activity, kept));
 }
 
 INLINE floats weights_at(const pn_matrix *m, pass p, size_t i, side pre, side post) {
@@ -55,8 +61,7 @@ INLINE floats weights_at(const pn_matrix *m, pass p, size_t i, side pre, side po
     floats change = AT(m->change + i);
     if (!p.learns)
         return base + change;
-    change =
-        (p.bound == PN_LEAK ? change * m->keep : change) + update_of(m, p.update, i, pre, post);
+    change = updated(m, p.update, i, pre, post, p.bound == PN_LEAK ? change * m->keep : change);
     if (p.bound == PN_CLIP)
         change = clamp(base + change, -m->limit, m->limit) - base;
     AT(m->change + i) = change;
@@ -68,7 +73,8 @@ INLINE void add_row(const pn_matrix *m, pass p, size_t row, size_t column, size_
     side pre = one_neuron(p, p.last_pre, m->pre_trace, row);
     floats input = splat(p.pre[row]);
     for (size_t v = 0; v < count; v++)
-        sums[v] += weights_at(m, p, row * m->columns + column + v * WIDTH, pre, posts[v]) * input;
+        sums[v] = fused(weights_at(m, p, row * m->columns + column + v * WIDTH, pre, posts[v]),
+                        input, sums[v]);
 }
 
 /* `count` vectors of columns. Even and odd rows add up apart, to shorten the chain of additions. */
@@ -100,9 +106,9 @@ INLINE void pass_transposed(const pn_matrix *m, pass p) {
         for (size_t part = 0; part < PARTS; part++) {
             parts[part] = splat(0);
             for (size_t i = part * WIDTH; i < m->columns; i += PN_LANES)
-                parts[part] += weights_at(m, p, row * m->columns + i,
-                                          many_neurons(p, p.last_pre, m->pre_trace, i), post) *
-                               AT(p.pre + i);
+                parts[part] = fused(weights_at(m, p, row * m->columns + i,
+                                               many_neurons(p, p.last_pre, m->pre_trace, i), post),
+                                    AT(p.pre + i), parts[part]);
         }
         floats *sum = &sums[row / WIDTH];
         *sum = choose(lanes_of(1U << row % WIDTH), *sum + total(parts), *sum);

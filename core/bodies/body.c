@@ -5,12 +5,11 @@
 
 #include "core/base/schema.h"
 #include "core/bodies/kinds.h"
+#include "core/bodies/shipped.h"
 
 static const pn_kind *const kinds[] = {
-    &pn_lever_kind.kind,
-    &pn_routing_kind.kind,
-    &pn_cartpole_kind.kind,
-    NULL,
+    &pn_lever_kind.kind, &pn_routing_kind.kind, &pn_cartpole_kind.kind, &pn_mujoco_kind.kind,
+    &pn_rover_kind.kind, &pn_arm_kind.kind,     &pn_ant_kind.kind,      NULL,
 };
 
 const char *const pn_starts_names[] = {"narrow", "wide", NULL};
@@ -26,6 +25,13 @@ bool pn_body_read(cJSON *description, const pn_param *table, void *target, pn_er
     const char *kind = NULL;
     const pn_binding bindings[] = {{common_params, (void *)&kind}, {table, target}};
     return pn_params_read_all(description, bindings, G_N_ELEMENTS(bindings), error);
+}
+
+const char *pn_join_text(pn_state *state, const char *first, const char *second) {
+    size_t size = strlen(first) + strlen(second) + 1;
+    char *joined = PN_ALLOC(state, char, size);
+    g_snprintf(joined, size, "%s%s", first, second);
+    return joined;
 }
 
 static void declare_state(pn_body *body, pn_state *state) {
@@ -46,9 +52,12 @@ static bool check_loaded(void *context, pn_error *error) {
 
 pn_body *pn_body_new(cJSON *description, const pn_clock *clock, pn_state *state, pn_error *error) {
     const pn_body_kind *kind = pn_kind_read(description, "kind", NULL, kinds, error);
-    pn_body *body = kind ? kind->create(description, clock, state, error) : NULL;
+    if (!kind || !pn_shipped_merge(description, kind->kind.name, error))
+        return NULL;
+    pn_body *body = kind->create(description, clock, state, error);
     if (!body)
         return NULL;
+    pn_shipped_seal(description, kind->kind.name);
     body->kind = kind;
     body->clock = clock;
     body->ends = body->ends ? body->ends : no_names;
@@ -80,7 +89,10 @@ void pn_body_reset(pn_body *body) {
 }
 
 cJSON *pn_body_schema(void) {
-    return pn_schema_of_kinds("kind", common_params, kinds);
+    cJSON *schema = pn_schema_of_kinds("kind", common_params, kinds);
+    for (cJSON *choice = pn_json_get(schema, "oneOf")->child; choice; choice = choice->next)
+        pn_shipped_schema(choice, pn_json_text(choice, "title"));
+    return schema;
 }
 
 char *pn_body_platform(const pn_body *body) {

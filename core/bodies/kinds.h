@@ -5,6 +5,7 @@
 #include "core/bodies/body.h"
 
 extern const pn_body_kind pn_lever_kind, pn_routing_kind, pn_cartpole_kind;
+extern const pn_body_kind pn_mujoco_kind, pn_rover_kind, pn_arm_kind, pn_ant_kind;
 
 /* The choices of `starts`. */
 enum { PN_STARTS_NARROW, PN_STARTS_WIDE, PN_STARTS_COUNT };
@@ -12,6 +13,9 @@ extern const char *const pn_starts_names[];
 
 /* pn_params_read for a description, which has its `kind` beside the fields of `table`. */
 bool pn_body_read(cJSON *description, const pn_param *table, void *target, pn_error *error);
+
+/* Two texts as one, which is freed with the state. */
+const char *pn_join_text(pn_state *state, const char *first, const char *second);
 
 /* The streams of a body's noise. The numbers are part of every life's future: add at the end. */
 typedef enum {

@@ -79,3 +79,29 @@ const pn_entry *pn_archive_get(GHashTable *entries, const char *name, pn_scalar 
     pn_fail(error, PN_DAMAGED, "the saved data has no valid \"%s\"", name);
     return NULL;
 }
+
+void pn_archive_put_bytes(GByteArray *archive, const char *name, GBytes *bytes) {
+    pn_archive_put(archive, name, PN_U8, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
+
+void pn_archive_put_json(GByteArray *archive, const char *name, const cJSON *value) {
+    g_autofree char *text = pn_json_print(value);
+    pn_archive_put(archive, name, PN_U8, text, strlen(text));
+}
+
+GHashTable *pn_archive_open_bytes(GBytes *archive, pn_error *error) {
+    return pn_archive_open(g_bytes_get_data(archive, NULL), g_bytes_get_size(archive), error);
+}
+
+GBytes *pn_archive_get_bytes(GHashTable *entries, const char *name, pn_error *error) {
+    const pn_entry *entry = pn_archive_get(entries, name, PN_U8, error);
+    return entry ? g_bytes_new_static(entry->data, entry->count) : NULL;
+}
+
+cJSON *pn_archive_get_json(GHashTable *entries, const char *name, pn_error *error) {
+    const pn_entry *entry = pn_archive_get(entries, name, PN_U8, error);
+    cJSON *value = entry ? pn_json_parse(entry->data, entry->count, error) : NULL;
+    if (!value)
+        pn_fail(error, PN_DAMAGED, "the saved data has no valid \"%s\"", name);
+    return value;
+}

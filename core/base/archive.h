@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#include "core/base/error.h"
+#include "core/base/json.h"
 
 /* The numbers are stored: add at the end. */
 typedef enum { PN_U8, PN_U32, PN_I64, PN_F32, PN_F64, PN_SCALAR_COUNT } pn_scalar;
@@ -32,3 +32,10 @@ GHashTable *pn_archive_open(const void *data, size_t size, pn_error *error);
 /* PN_DAMAGED if there is no such entry of that type. */
 const pn_entry *pn_archive_get(GHashTable *entries, const char *name, pn_scalar type,
                                pn_error *error);
+
+/* Bytes and JSON as entries of PN_U8. The bytes that are got point into the archive's data. */
+void pn_archive_put_bytes(GByteArray *archive, const char *name, GBytes *bytes);
+void pn_archive_put_json(GByteArray *archive, const char *name, const cJSON *value);
+GHashTable *pn_archive_open_bytes(GBytes *archive, pn_error *error);
+GBytes *pn_archive_get_bytes(GHashTable *entries, const char *name, pn_error *error);
+cJSON *pn_archive_get_json(GHashTable *entries, const char *name, pn_error *error);

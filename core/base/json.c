@@ -206,3 +206,28 @@ cJSON *pn_json_merge(cJSON *target, const cJSON *patch) {
             cJSON_AddItemToObject(merged, change->string, pn_json_merge(NULL, change));
     return merged;
 }
+
+double pn_json_number(const cJSON *object, const char *key) {
+    return cJSON_GetNumberValue(pn_json_get(object, key));
+}
+
+void pn_json_set_number(cJSON *object, const char *key, double number) {
+    pn_json_set(object, key, isfinite(number) ? cJSON_CreateNumber(number) : cJSON_CreateNull());
+}
+
+void pn_json_set_text(cJSON *object, const char *key, const char *text) {
+    pn_json_set(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
+}
+
+void pn_json_fill(cJSON *object, const cJSON *defaults) {
+    for (const cJSON *member = defaults ? defaults->child : NULL; member; member = member->next) {
+        const cJSON *own = pn_json_get(object, member->string);
+        if (!own || cJSON_IsNull(own))
+            pn_json_set(object, member->string, cJSON_Duplicate(member, true));
+    }
+}
+
+void pn_json_append(cJSON *object, const char *key, cJSON *item) {
+    cJSON *array = pn_json_get(object, key);
+    cJSON_AddItemToArray(array ? array : cJSON_AddArrayToObject(object, key), item);
+}

@@ -31,6 +31,19 @@ const char *pn_json_text(const cJSON *object, const char *key);
 /* Adds or replaces a member, taking `value`. */
 void pn_json_set(cJSON *object, const char *key, cJSON *value);
 
+/* A number member, or NaN. */
+double pn_json_number(const cJSON *object, const char *key);
+
+/* The same for a number and for a string, which may be NULL and is then null. */
+void pn_json_set_number(cJSON *object, const char *key, double number);
+void pn_json_set_text(cJSON *object, const char *key, const char *text);
+
+/* Gives `object` a copy of each member of `defaults` that it lacks. */
+void pn_json_fill(cJSON *object, const cJSON *defaults);
+
+/* Appends to the array `key` of `object`, which is made if need be. */
+void pn_json_append(cJSON *object, const char *key, cJSON *item);
+
 /* Seeds are written as decimal strings and hashes as 16 hexadecimal digits. */
 cJSON *pn_json_seed(uint64_t seed);
 cJSON *pn_json_hash(uint64_t hash);

@@ -200,7 +200,7 @@ static bool read_normalisation(const cJSON *list, pn_genome *genome, pn_error *e
     size_t i = 0;
     for (const cJSON *number = list->child; number; number = number->next, i++) {
         genome->normalisation[i] = number->valuedouble;
-        if (i % 2 == 1 && !(number->valuedouble > 0))
+        if (i >= count / 2 && !(number->valuedouble > 0))
             return pn_fail_at(error, "normalisation", "a deviation must be above 0, not %g",
                               number->valuedouble);
     }

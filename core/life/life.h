@@ -115,6 +115,7 @@ cJSON *pn_life_perturbations(const pn_life *life);
 
 /* Drops what is still to come of one. PN_NOT_FOUND, or PN_CONFLICT if nothing of it is. */
 bool pn_life_cancel(pn_life *life, int64_t id, pn_error *error);
+bool pn_life_can_cancel(const pn_life *life, int64_t id, pn_error *error);
 
 /* The JSON Schema of one perturbation. */
 cJSON *pn_perturbation_schema(void);

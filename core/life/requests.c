@@ -79,19 +79,31 @@ cJSON *pn_life_perturbations(const pn_life *life) {
     return view_all(life, life->schedule.entries);
 }
 
-bool pn_life_cancel(pn_life *life, int64_t id, pn_error *error) {
-    if (id < 1 || id > life->schedule.last_id)
-        return pn_fail(error, PN_NOT_FOUND, "there is no perturbation %" PRId64, id);
+static pn_perturbation *find_pending(const pn_life *life, int64_t id, pn_error *error) {
     for (guint i = 0; i < life->schedule.entries->len; i++) {
         pn_perturbation *self = pn_entry_at(life->schedule.entries, i);
-        if (self->id == id && self->timing.next != PN_NEVER) {
-            pn_timing_stop(&self->timing);
-            pn_schedule_commit(life);
-            return true;
-        }
+        if (self->id == id && self->timing.next != PN_NEVER)
+            return self;
     }
-    return pn_fail(error, PN_CONFLICT,
-                   "nothing of perturbation %" PRId64 " is still to come; \"lift\" undoes one that "
-                   "has begun",
-                   id);
+    if (id < 1 || id > life->schedule.last_id)
+        pn_fail(error, PN_NOT_FOUND, "there is no perturbation %" PRId64, id);
+    else
+        pn_fail(error, PN_CONFLICT,
+                "nothing of perturbation %" PRId64 " is still to come; \"lift\" undoes one that "
+                "has begun",
+                id);
+    return NULL;
+}
+
+bool pn_life_can_cancel(const pn_life *life, int64_t id, pn_error *error) {
+    return find_pending(life, id, error) != NULL;
+}
+
+bool pn_life_cancel(pn_life *life, int64_t id, pn_error *error) {
+    pn_perturbation *self = find_pending(life, id, error);
+    if (!self)
+        return false;
+    pn_timing_stop(&self->timing);
+    pn_schedule_commit(life);
+    return true;
 }

@@ -13,5 +13,34 @@ const char *const pn_store_schema[] = {
     " reply TEXT NOT NULL, created INT NOT NULL) STRICT;"
     "CREATE INDEX receipts_by_time ON receipts (created)",
 
+    /* `deleted` is 0 outside the trash. Descriptions stand apart from the rows that change. */
+    "CREATE TABLE instances (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL,"
+    " deleted INT NOT NULL, record TEXT NOT NULL) STRICT;"
+    "CREATE UNIQUE INDEX instances_by_name ON instances (name) WHERE deleted = 0;"
+    "CREATE TABLE descriptions (instance INTEGER PRIMARY KEY REFERENCES instances"
+    " ON DELETE CASCADE, description TEXT NOT NULL) STRICT",
+
+    "CREATE TABLE journal (instance INT NOT NULL REFERENCES instances ON DELETE CASCADE,"
+    " branch INT NOT NULL, seq INT NOT NULL, tick INT NOT NULL, role INT NOT NULL,"
+    " ordinal INT NOT NULL, time INT NOT NULL, kind TEXT NOT NULL, detail TEXT NOT NULL,"
+    " PRIMARY KEY (instance, branch, seq)) STRICT, WITHOUT ROWID;"
+    "CREATE INDEX journal_by_role ON journal (instance, branch, role, seq)",
+
+    "CREATE TABLE blobs (id INTEGER PRIMARY KEY AUTOINCREMENT, size INT NOT NULL,"
+    " hash INT NOT NULL) STRICT;"
+    "CREATE TABLE chunks (blob INT NOT NULL REFERENCES blobs ON DELETE CASCADE,"
+    " start INT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (blob, start)) STRICT",
+
+    /* A blob goes with the last checkpoint that shares it. */
+    "CREATE TABLE checkpoints (id INTEGER PRIMARY KEY AUTOINCREMENT,"
+    " instance INT NOT NULL REFERENCES instances ON DELETE CASCADE, branch INT NOT NULL,"
+    " tick INT NOT NULL, seq INT NOT NULL, created INT NOT NULL, sealed INT NOT NULL,"
+    " blob INT NOT NULL REFERENCES blobs, bytes INT NOT NULL, cause TEXT NOT NULL,"
+    " platform TEXT NOT NULL, name TEXT, UNIQUE (instance, name)) STRICT;"
+    "CREATE INDEX checkpoints_by_blob ON checkpoints (blob);"
+    "CREATE TRIGGER release_blob AFTER DELETE ON checkpoints"
+    " WHEN NOT EXISTS (SELECT 1 FROM checkpoints WHERE blob = old.blob)"
+    " BEGIN DELETE FROM blobs WHERE id = old.blob; END",
+
     NULL,
 };

@@ -51,6 +51,9 @@ int64_t pn_rows_int(const pn_rows *rows, size_t row, int column);
 const char *pn_rows_text(const pn_rows *rows, size_t row, int column);
 GBytes *pn_rows_bytes(const pn_rows *rows, size_t row, int column);
 
+/* Valid UTF-8 and never NULL, whatever a damaged file holds. Free with g_free. */
+char *pn_rows_copy_text(const pn_rows *rows, size_t row, int column);
+
 /* A new value, or NULL if the column is NULL or not JSON. */
 cJSON *pn_rows_json(const pn_rows *rows, size_t row, int column);
 
@@ -60,6 +63,10 @@ cJSON *pn_rows_json(const pn_rows *rows, size_t row, int column);
  *     bool ok = pn_store_begin(store, error) && pn_store_run(...) && pn_store_run(...);
  *     return pn_store_end(store, ok, error); */
 bool pn_store_begin(pn_store *store, pn_error *error);
+
+/* The same, for what nobody is told of: the commit does not wait for the disk. It survives a crash,
+ * and a power cut once any ordinary transaction has followed it. */
+bool pn_store_begin_lazily(pn_store *store, pn_error *error);
 
 /* Commits if `ok`, and otherwise rolls back and leaves `error` alone. */
 bool pn_store_end(pn_store *store, bool ok, pn_error *error);

@@ -22,6 +22,9 @@ pn_store *pn_store_inspect(const char *folder, pn_error *error);
 /* The bytes of the file that hold data. */
 int64_t pn_store_bytes(pn_store *store);
 
+/* Gives the rest of the file back to the file system. */
+void pn_store_shrink(pn_store *store);
+
 /* Things done once for a folder, such as "demo". */
 bool pn_store_has_flag(pn_store *store, const char *flag);
 bool pn_store_set_flag(pn_store *store, const char *flag, pn_error *error);
@@ -30,6 +33,6 @@ bool pn_store_set_flag(pn_store *store, const char *flag, pn_error *error);
  * which must not hold a store yet. */
 bool pn_store_backup(const char *from, const char *to, pn_error *error);
 
-/* Reads everything in a folder, which may be in use, and loads each instance's latest checkpoint:
+/* Reads everything in a folder, which may be in use, and loads every checkpoint:
  * {"format", "bytes", "instances", "checkpoints", "problems": [sentences]}. */
 cJSON *pn_store_check(const char *folder, pn_error *error);

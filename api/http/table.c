@@ -48,7 +48,7 @@ static GBytes *write_json(const pn_table *table) {
     pn_text_json(text, table->members);
     g_string_truncate(text, text->len - 1); /* reopens the object */
     for (size_t i = 0; i < table->columns->len; i++)
-        pn_text_column(text, &g_array_index(table->columns, pn_entry, i));
+        pn_text_column(text, &g_array_index(table->columns, pn_entry, i), 1);
     return g_string_free_to_bytes(g_string_append(text, "}\n"));
 }
 

@@ -48,7 +48,7 @@ void pn_text_element(GString *text, const pn_entry *column, size_t row, const ch
     }
 }
 
-void pn_text_column(GString *text, const pn_entry *column) {
+void pn_text_column(GString *text, const pn_entry *column, size_t stride) {
     if (text->str[text->len - 1] != '{')
         g_string_append_c(text, ',');
     g_autoptr(cJSON) name = cJSON_CreateString(column->name);
@@ -57,7 +57,7 @@ void pn_text_column(GString *text, const pn_entry *column) {
     for (size_t row = 0; row < column->count; row++) {
         if (row)
             g_string_append_c(text, ',');
-        pn_text_element(text, column, row, "null");
+        pn_text_element(text, column, row * stride, "null");
     }
     g_string_append_c(text, ']');
 }

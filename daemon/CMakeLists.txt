@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)
+add_executable(perennial ${sources})
+target_link_libraries(perennial PRIVATE pn_api PkgConfig::systemd)
+set_target_properties(perennial PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

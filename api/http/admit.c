@@ -44,7 +44,7 @@ static bool authorise(const pn_exchange *exchange, pn_error *error) {
         return ((route->flags & PN_ROUTE_ROBOT) &&
                 g_strcmp0(exchange->call.request.name, caller->instance) == 0) ||
                pn_fail(error, PN_FORBIDDEN,
-                       "this robot token may only read and stream the instance \"%s\"",
+                       "this robot token may only read, stream and drive the instance \"%s\"",
                        caller->instance);
     return reach[caller->role] >= route->access ||
            pn_fail(error, PN_FORBIDDEN, "this needs %s token, and the role of \"%s\" is %s",

@@ -105,20 +105,15 @@ cJSON *pn_call_wait(pn_call *call, pn_waiter *waiter, const char *name, pn_error
     }
 }
 
-cJSON *pn_page_by_name(cJSON *items, const pn_request *request, pn_error *error) {
-    g_autoptr(cJSON) all = items;
-    pn_page page = {0};
-    if (!all || !pn_params_read(request->fields, pn_page_params, &page, error))
-        return NULL;
-    while (all->child && g_strcmp0(pn_json_text(all->child, "name"), page.next) <= 0)
-        cJSON_DeleteItemFromArray(all, 0);
-    cJSON *reply = cJSON_CreateObject();
-    cJSON *taken = cJSON_AddArrayToObject(reply, "items");
-    const char *last = NULL;
-    for (int i = 0; i < page.limit && all->child; i++) {
-        last = pn_json_text(all->child, "name");
-        cJSON_AddItemToArray(taken, cJSON_DetachItemFromArray(all, 0));
-    }
-    pn_json_set(reply, "next", all->child ? cJSON_CreateString(last) : cJSON_CreateNull());
-    return reply;
+const pn_param pn_dry_run_params[] = {
+    {"dry_run", PN_BOOL, 0, "false", 0, 0, "Shows what would happen, and changes nothing."},
+    {0},
+};
+
+bool pn_reply_unless_dry(pn_call *call, pn_operation *operation, pn_operation *preview,
+                         pn_error *error) {
+    if (!*(const bool *)call->options)
+        return pn_reply_json(call, pn_call_run(call, operation, error), error);
+    pn_reply_status(call, MHD_HTTP_OK);
+    return pn_reply_json(call, preview(call->lab, &call->request, error), error);
 }

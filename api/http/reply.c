@@ -63,13 +63,15 @@ bool pn_reply_json(pn_call *call, cJSON *value, pn_error *error) {
 static int status_of(const pn_exchange *exchange) {
     const pn_route *route = exchange->call.route;
     pn_error_kind kind = exchange->error.kind;
+    if (kind == PN_NOT_FOUND && exchange->error.pointer[0])
+        return statuses[PN_INVALID]; /* the path exists, and a field names something that does not */
     if (kind == PN_OK && exchange->status)
         return exchange->status;
     if (kind == PN_OK && route->status)
         return route->status;
     if (kind == PN_OK)
         return route->reply ? MHD_HTTP_OK : MHD_HTTP_NO_CONTENT;
-    if (kind == PN_DAMAGED && (route->flags & PN_ROUTE_LARGE))
+    if (kind == PN_DAMAGED && route && (route->flags & PN_ROUTE_LARGE))
         return statuses[PN_INVALID]; /* it is the upload that is damaged */
     return kind == PN_INVALID && exchange->status >= 400 ? exchange->status : statuses[kind];
 }

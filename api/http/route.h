@@ -23,6 +23,7 @@ typedef enum {
     PN_ROUTE_LARGE = 1 << 3,  /* its body may be as large as the upload limit */
     PN_ROUTE_ROBOT = 1 << 4,  /* open to the robot token of the instance that it names */
     PN_ROUTE_SOCKET = 1 << 5, /* a WebSocket */
+    PN_ROUTE_HIDDEN = 1 << 6, /* no part of the API: a file of the dashboard */
 } pn_route_flag;
 
 /* Sets a reply and returns true, or fills `error`, which becomes a problem document. */
@@ -105,5 +106,11 @@ void pn_reply_status(pn_call *call, int status);
 
 void pn_reply_header(pn_call *call, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* The page that `request` asks for of `items`, an array in the order of their "name". Takes it. */
-cJSON *pn_page_by_name(cJSON *items, const pn_request *request, pn_error *error);
+/* The OpenAPI 3.1 document of the route table. */
+cJSON *pn_openapi(void);
+
+/* For a route whose query is this table: runs `operation`, or for a dry run `preview`, which gives
+ * the status 200. */
+extern const pn_param pn_dry_run_params[];
+bool pn_reply_unless_dry(pn_call *call, pn_operation *operation, pn_operation *preview,
+                         pn_error *error);

@@ -31,6 +31,7 @@ struct pn_socket {
     bool established;
     GQueue queue; /* of GBytes */
     size_t backlog;
+    GByteArray *incoming; /* the pieces of a message so far, for a kind that receives */
     enum lws_close_status close_status; /* not 0 once it is closing */
     const char *close_reason;
 };
@@ -42,12 +43,13 @@ struct pn_sockets {
     pthread_t thread;
 
     atomic_int count;
-    atomic_bool recheck, stopping;
+    atomic_bool recheck, poked, stopping;
     pthread_mutex_t lock; /* of `arrivals` */
     GQueue arrivals;
 
     /* Only the thread uses these. */
     GHashTable *by_link;
+    GPtrArray *pokable;
     pn_socket *adopting; /* until the library has made its link */
     lws_sorted_usec_list_t farewell;
     bool leaving, done;
@@ -133,8 +135,25 @@ static bool write_one(pn_socket *socket) {
     return true;
 }
 
+static void take_piece(pn_socket *socket, const void *data, size_t size) {
+    if (!socket->incoming || socket->close_status)
+        return;
+    if (socket->incoming->len + size > PN_LARGEST_MESSAGE) {
+        begin_closing(socket, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE, "a message is at most 256 KiB");
+        return;
+    }
+    g_byte_array_append(socket->incoming, data, (guint)size);
+    if (!lws_is_final_fragment(socket->link))
+        return;
+    socket->kind->receive(socket->context, socket->incoming->data, socket->incoming->len,
+                          lws_frame_is_binary(socket->link));
+    g_byte_array_set_size(socket->incoming, 0);
+}
+
 static void socket_free(void *data) {
     pn_socket *socket = data;
+    g_ptr_array_remove_fast(socket->owner->pokable, socket);
+    g_clear_pointer(&socket->incoming, g_byte_array_unref);
     socket->kind->close(socket->context);
     pn_sockets_release(socket->owner);
     drop_queue(socket);
@@ -151,6 +170,9 @@ static void adopt(pn_sockets *sockets, pn_socket *socket) {
     setsockopt(socket->descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     setsockopt(socket->descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){UNSENT_BYTES},
                sizeof(int));
+    socket->incoming = socket->kind->receive ? g_byte_array_new() : NULL;
+    if (socket->kind->poke)
+        g_ptr_array_add(sockets->pokable, socket);
     socket->kind->open(socket->context, socket);
     sockets->adopting = socket;
     lws_adopt_socket_readbuf(sockets->service, socket->descriptor, handshake, strlen(handshake));
@@ -176,6 +198,11 @@ static void *serve(void *context) {
         lws_service(sockets->service, 0);
         for (pn_socket *socket = NULL; (socket = next_arrival(sockets));)
             adopt(sockets, socket);
+        bool poked = atomic_exchange(&sockets->poked, false);
+        for (guint i = 0; poked && i < sockets->pokable->len; i++) {
+            const pn_socket *socket = sockets->pokable->pdata[i];
+            socket->kind->poke(socket->context);
+        }
         if (atomic_exchange(&sockets->recheck, false)) {
             g_autoptr(GList) all = g_hash_table_get_values(sockets->by_link);
             for (const GList *each = all; each; each = each->next)
@@ -191,9 +218,9 @@ static void *serve(void *context) {
 }
 
 /* A socket lives from WSI_CREATE to WSI_DESTROY: CLOSED may come without ESTABLISHED, or not at
- * all. What clients send is not kept. */
+ * all. */
 static int on_event(struct lws *link, enum lws_callback_reasons event, G_GNUC_UNUSED void *user,
-                    G_GNUC_UNUSED void *data, G_GNUC_UNUSED size_t size) {
+                    void *data, size_t size) {
     pn_sockets *sockets = lws_context_user(lws_get_context(link));
     if (event == LWS_CALLBACK_WSI_CREATE && sockets->adopting) {
         sockets->adopting->link = link;
@@ -212,6 +239,7 @@ static int on_event(struct lws *link, enum lws_callback_reasons event, G_GNUC_UN
         return write_one(socket) ? 0 : -1;
     case LWS_CALLBACK_RECEIVE:
         lws_validity_confirmed(link);
+        take_piece(socket, data, size);
         return 0;
     case LWS_CALLBACK_WSI_DESTROY:
         g_hash_table_remove(sockets->by_link, link);
@@ -233,6 +261,7 @@ static void on_log(int level, const char *line) {
 
 static void sockets_free(pn_sockets *sockets) {
     g_hash_table_unref(sockets->by_link);
+    g_ptr_array_unref(sockets->pokable);
     g_free(sockets);
 }
 
@@ -241,7 +270,8 @@ pn_sockets *pn_sockets_start(pn_tokens *tokens, int limit, pn_error *error) {
         {.name = "perennial", .callback = on_event, .tx_packet_size = LARGEST_SEND}, {0}};
     pn_sockets *sockets = g_new(pn_sockets, 1);
     *sockets = (pn_sockets){tokens, limit, .lock = PTHREAD_MUTEX_INITIALIZER,
-                            .by_link = g_hash_table_new_full(NULL, NULL, NULL, socket_free)};
+                            .by_link = g_hash_table_new_full(NULL, NULL, NULL, socket_free),
+ .pokable = g_ptr_array_new()};
     lws_set_log_level(LLL_ERR | LLL_WARN, on_log);
     const struct lws_context_creation_info info = {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
@@ -304,4 +334,10 @@ void pn_sockets_adopt(pn_sockets *sockets, int descriptor, const char *key, cons
 void pn_sockets_recheck(pn_sockets *sockets) {
     sockets->recheck = true;
     lws_cancel_service(sockets->service);
+}
+
+void pn_sockets_poke(void *context) {
+    pn_sockets *sockets = context;
+    if (!atomic_exchange(&sockets->poked, true))
+        lws_cancel_service(sockets->service);
 }

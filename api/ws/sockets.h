@@ -8,11 +8,17 @@
 typedef struct pn_sockets pn_sockets;
 typedef struct pn_socket pn_socket;
 
+enum { PN_LARGEST_MESSAGE = 256 * 1024 };
+
 typedef struct {
     /* Called before the client learns that it is connected, so it misses nothing after that. */
     void (*open)(void *context, pn_socket *socket);
     /* Called once, whether or not `open` was. */
     void (*close)(void *context);
+
+    /* Both may be NULL. A whole message of up to PN_LARGEST_MESSAGE bytes; and pn_sockets_poke. */
+    void (*receive)(void *context, const void *message, size_t size, bool binary);
+    void (*poke)(void *context);
 } pn_socket_kind;
 
 /* For the handler of a PN_ROUTE_SOCKET: makes its connection a WebSocket. Takes `context`. */
@@ -34,6 +40,9 @@ void pn_sockets_adopt(pn_sockets *sockets, int descriptor, const char *key, cons
 
 /* Closes the sockets whose token has been revoked. */
 void pn_sockets_recheck(pn_sockets *sockets);
+
+/* Has every socket that can be poked look for something to send. */
+void pn_sockets_poke(void *sockets);
 
 /* ---- The sockets' own thread ---- */
 

@@ -7,7 +7,7 @@
 
 enum {
     POLL_US = 25000,
-    BATCHES_PER_POLL = 8,
+    BATCHES_PER_POLL = 3, /* two million records a second, so a life seldom has to record */
     BATCHES_TO_CATCH_UP = 256,
     NUMBERS_PER_BATCH = 16384, /* keeps a message under the 1 MiB that many clients accept */
     TEXTS_PER_BATCH = 128,
@@ -17,7 +17,7 @@ enum {
 static const size_t backlog_marks[PN_TOPIC_COUNT] = {
     [PN_TOPIC_SPIKES] = PN_MIB,           [PN_TOPIC_BODY] = PN_MIB,
     [PN_TOPIC_REWIRING] = PN_MIB * 3 / 2, [PN_TOPIC_REWARD] = PN_MIB * 3 / 2,
-    [PN_TOPIC_EVENTS] = 2 * PN_MIB,
+    [PN_TOPIC_ACTIVITY] = PN_MIB, [PN_TOPIC_EVENTS] = 2 * PN_MIB,
 };
 
 typedef struct viewer viewer;
@@ -124,7 +124,7 @@ static bool pump(channel *from, bool catch_up) {
         deliver(from, &batch);
         if (batch.ended)
             return false;
-        if (batch.count < most && !batch.gap && !catch_up)
+        if (batch.count == 0 && !catch_up)
             break;
     }
     return true;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <time.h>
 
 enum { LONGEST_NUMBER = 63 }; /* cJSON reads no further */
 
@@ -230,4 +231,12 @@ void pn_json_fill(cJSON *object, const cJSON *defaults) {
 void pn_json_append(cJSON *object, const char *key, cJSON *item) {
     cJSON *array = pn_json_get(object, key);
     cJSON_AddItemToArray(array ? array : cJSON_AddArrayToObject(object, key), item);
+}
+
+cJSON *pn_json_time(int64_t unix_us) {
+    time_t seconds = unix_us / G_USEC_PER_SEC;
+    struct tm parts = {0};
+    char text[64];
+    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &parts));
+    return cJSON_CreateString(text);
 }

@@ -48,5 +48,8 @@ void pn_json_append(cJSON *object, const char *key, cJSON *item);
 cJSON *pn_json_seed(uint64_t seed);
 cJSON *pn_json_hash(uint64_t hash);
 
+/* Microseconds since 1970 as an RFC 3339 string. */
+cJSON *pn_json_time(int64_t unix_us);
+
 /* RFC 7386. Takes `target`, which may be NULL, and returns the result. */
 cJSON *pn_json_merge(cJSON *target, const cJSON *patch);

@@ -9,7 +9,7 @@
 
 static const pn_kind *const kinds[] = {
     &pn_lever_kind.kind, &pn_routing_kind.kind, &pn_cartpole_kind.kind, &pn_mujoco_kind.kind,
-    &pn_rover_kind.kind, &pn_arm_kind.kind,     &pn_ant_kind.kind,      NULL,
+    &pn_rover_kind.kind, &pn_arm_kind.kind,     &pn_ant_kind.kind, &pn_remote_kind.kind,      NULL,
 };
 
 const char *const pn_starts_names[] = {"narrow", "wide", NULL};
@@ -111,4 +111,18 @@ cJSON *pn_body_scene(const pn_body *body) {
 void pn_body_pose(const pn_body *body, float *pose) {
     if (body->kind->pose)
         body->kind->pose(body, pose);
+}
+
+cJSON *pn_channels_json(const pn_channel *channels, int count) {
+    cJSON *list = cJSON_CreateArray();
+    for (int i = 0; i < count; i++) {
+        cJSON *channel = cJSON_CreateObject();
+        pn_json_set_text(channel, "name", channels[i].name);
+        pn_json_set_text(channel, "unit", channels[i].unit);
+        pn_json_set_number(channel, "low", channels[i].low);
+        pn_json_set_number(channel, "high", channels[i].high);
+        cJSON_AddBoolToObject(channel, "wraps", channels[i].wraps);
+        cJSON_AddItemToArray(list, channel);
+    }
+    return list;
 }

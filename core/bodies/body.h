@@ -8,8 +8,9 @@
 
 typedef struct pn_body pn_body;
 
-/* A step returns PN_GOES_ON, PN_BODY_FAULT, or the index in `ends` of what ended the episode. */
-enum { PN_GOES_ON = -1, PN_BODY_FAULT = -2 };
+/* A step returns PN_GOES_ON, PN_BODY_FAULT, or the index in `ends` of what ended the episode. A
+ * remote body returns PN_BODY_WAITS: what came of the action is not known yet. */
+enum { PN_GOES_ON = -1, PN_BODY_FAULT = -2, PN_BODY_WAITS = -3 };
 
 typedef struct {
     pn_kind kind;
@@ -84,3 +85,6 @@ cJSON *pn_body_scene(const pn_body *body);
 
 /* Where it is now, as `pose_count` floats. Allocates nothing and changes no bit of the life. */
 void pn_body_pose(const pn_body *body, float *pose);
+
+/* An array of {"name", "unit", "low", "high", "wraps"}. */
+cJSON *pn_channels_json(const pn_channel *channels, int count);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/base/noise.h"
-#include "core/bodies/body.h"
+#include "core/bodies/remote.h"
 
-extern const pn_body_kind pn_lever_kind, pn_routing_kind, pn_cartpole_kind;
+extern const pn_body_kind pn_lever_kind, pn_routing_kind, pn_cartpole_kind, pn_remote_kind;
 extern const pn_body_kind pn_mujoco_kind, pn_rover_kind, pn_arm_kind, pn_ant_kind;
 
 /* The choices of `starts`. */

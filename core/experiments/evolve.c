@@ -189,6 +189,7 @@ static bool open_evolution(pn_experiment *experiment, pn_error *error) {
     declare_state(self);
     for (int generation = 0; generation <= self->generations; generation++)
         self->planned_steps += (double)horizon_at(self, generation);
+    experiment->most_steps = self->planned_steps * self->population * self->lives;
     experiment->scratch_size = 2 * count * sizeof(float);
     return pn_experiment_make_room(
         experiment, MAX(self->population / 2, TEST_TASKS),
@@ -394,6 +395,7 @@ const pn_experiment_kind pn_evolve_kind = {
     {"evolve", "Tunes birth weights and rule coefficients by evolution strategies.", params},
     sizeof(evolution),
     (const char *const[]){"curve", NULL},
+    (const char *const[]){"fitness", "steps", "diverged", NULL},
     .choose = choose,
     .open = open_evolution,
     .shape = shape,

@@ -38,6 +38,21 @@ const cJSON *pn_experiment_settings(const pn_experiment *experiment);
 /* The memory that it needs with so many runners. */
 size_t pn_experiment_bytes(const pn_experiment *experiment, int runners);
 
+/* About the most that its plan, progress and result take on disk. */
+size_t pn_experiment_disk_bytes(const pn_experiment *experiment);
+
+/* NULL-ended: the numbers at the top of its result. */
+const char *const *pn_experiment_figures(const pn_experiment *experiment);
+
+/* The most that it simulates, which is when every life lasts. The time comes from running its lives
+ * for about `probe_us` of the `clock`'s microseconds. */
+typedef struct {
+    double steps, seconds;
+} pn_cost;
+
+pn_cost pn_experiment_cost(const pn_experiment *experiment, int64_t (*clock)(void),
+                           int64_t probe_us);
+
 /* ---- Saving ---- */
 
 /* What never changes, as an archive: the settings, and the genome or instance as it was found. */

@@ -14,6 +14,7 @@ typedef struct {
     pn_kind kind;
     size_t size;                /* of its struct, which the parameters of `kind` fill */
     const char *const *details; /* NULL-ended: the long members of its result */
+    const char *const *figures; /* as pn_experiment_figures */
 
     /* Sets `subject` to the life that the request is about, and writes the defaults that depend on
      * it into the settings, which have not been read yet. May be NULL. */
@@ -39,6 +40,9 @@ typedef struct {
     cJSON *(*result)(const pn_experiment *experiment);
     pn_genome *(*genome)(const pn_experiment *experiment); /* may be NULL */
     cJSON *(*rows)(const cJSON *result);
+
+    /* NULL for a kind that runs `most_steps` steps of its subject. */
+    pn_cost (*cost)(const pn_experiment *experiment, int64_t (*clock)(void), int64_t probe_us);
 } pn_experiment_kind;
 
 struct pn_experiment {
@@ -51,6 +55,7 @@ struct pn_experiment {
     cJSON *runner_description; /* of the runners' lives; `open` may change it */
     size_t scratch_size;       /* the bytes of `scratch` in each runner; set by `open` */
     size_t runner_bytes;       /* what each runner needs beyond that */
+    double most_steps;
     pn_round largest;
     pn_state *state; /* owns the memory below and the kind's */
 

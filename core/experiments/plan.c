@@ -102,6 +102,10 @@ size_t pn_experiment_bytes(const pn_experiment *experiment, int runners) {
                (experiment->runner_bytes + experiment->scratch_size);
 }
 
+const char *const *pn_experiment_figures(const pn_experiment *experiment) {
+    return experiment->kind->figures;
+}
+
 /* ---- Saving ---- */
 
 GBytes *pn_experiment_plan(const pn_experiment *experiment) {

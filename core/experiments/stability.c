@@ -115,6 +115,7 @@ static bool open_stability(pn_experiment *experiment, pn_error *error) {
     self->metric_count = pn_trial_metric_count(experiment->subject);
     if (!read_marks(self, error) || !make_protocol(self, error))
         return false;
+    experiment->most_steps = (double)self->lives * (double)self->steps;
     size_t values = ((size_t)self->mark_count + 1) * reading_size(self);
     if (values * (size_t)self->lives > MAX_NUMBERS)
         return pn_fail_at(error, "lives",
@@ -312,6 +313,8 @@ const pn_experiment_kind pn_stability_kind = {
     {"stability", "Runs many unbroken lives, and reports how they fare with age.", params},
     sizeof(stability),
     (const char *const[]){"survival", "by_age", "lives", NULL},
+    (const char *const[]){"survived", "survived_share", "survival_at_least", "median_steps",
+                          "mean_steps", "mean_reward", "steps", NULL},
     .choose = choose,
     .open = open_stability,
     .close = close_stability,

@@ -18,9 +18,8 @@ static pn_life *of_preset(const pn_subject *subject, size_t byte_limit, cJSON **
                           pn_error *error) {
     if (subject->preset && !(*origin = pn_preset(subject->preset, error)))
         return NULL;
-    g_autoptr(cJSON) description =
-        pn_description_make(*origin, subject->network, subject->body, subject->seed, error);
-    return description ? pn_life_new(description, byte_limit, error) : NULL;
+    return pn_life_of_preset(subject->preset, subject->network, subject->body, subject->seed,
+                             byte_limit, error);
 }
 
 static pn_life *of_genome(const pn_subject *subject, const char *key, const pn_sources *sources,
@@ -70,6 +69,9 @@ bool pn_subject_find(pn_experiment *experiment, pn_subject *subject, const pn_so
             of_genome(subject, genome_key, sources, experiment->byte_limit, origin, error);
     else
         experiment->subject = of_preset(subject, experiment->byte_limit, origin, error);
+    if (experiment->subject && pn_body_remote(pn_life_body(experiment->subject)))
+        return pn_fail_at(error, subject->instance ? "instance" : "body",
+                          "a job needs a simulated body, and this one is remote");
     return experiment->subject != NULL;
 }
 

@@ -3,7 +3,7 @@
  * Any thread may call any function between open and close. The lab logs through g_log. */
 #pragma once
 
-#include "core/base/param.h"
+#include "core/lab/page.h"
 #include "core/store/receipts.h"
 
 typedef struct pn_lab pn_lab;
@@ -12,10 +12,10 @@ typedef struct pn_lab pn_lab;
 typedef struct {
     const char *data; /* the folder */
     int workers;      /* 0: one for each processor */
-    int max_instances;
+    int max_instances, max_jobs;
     int64_t memory_mb; /* for all lives; 0: three quarters of the machine's */
     int64_t quota_mb;
-    int64_t checkpoint_every, checkpoint_cpu, trash_time; /* microseconds */
+    int64_t checkpoint_every, checkpoint_cpu, trash_time, input_time; /* microseconds */
 } pn_lab_settings;
 
 extern const pn_param pn_lab_params[];
@@ -59,18 +59,15 @@ typedef cJSON *pn_operation(pn_lab *lab, const pn_request *request, pn_error *er
 cJSON *pn_lab_once(pn_lab *lab, pn_operation *operation, const pn_request *request, bool *repeated,
                    pn_error *error);
 
-/* A list is {"items": [...], "next": a cursor or null}, and its request has these fields. */
-typedef struct {
-    int limit;
-    const char *next; /* NULL for the first page */
-} pn_page;
-
-extern const pn_param pn_page_params[];
+/* The id in a request's `item`, or in its `name` if it has no item. PN_NOT_FOUND for anything else.
+ */
+bool pn_request_id(const pn_request *request, const char *what, int64_t *id, pn_error *error);
 
 /* ---- Statistics ---- */
 
 typedef struct {
-    int64_t running, paused, faulted; /* instances */
+    int64_t running, paused, waiting, faulted; /* instances */
+    int64_t jobs_running, jobs_queued, jobs_scheduled;
     int64_t memory_bytes, memory_limit_bytes, disk_bytes, quota_bytes;
     bool disk_full;
     int workers;

@@ -1,4 +1,4 @@
-/* Telemetry (invariant 8). A tap is one reader's place in the bounded ring of one topic.
+/* Telemetry (invariant 8). A tap is one reader's bounded buffer of one topic.
  *
  * Read a tap about every 25 ms, and only while its client has room for more. A life records a topic
  * only while some tap of it keeps up; a tap that does not is told what it missed. A tap is used by
@@ -12,6 +12,7 @@ typedef enum {
     PN_TOPIC_REWARD,
     PN_TOPIC_REWIRING,
     PN_TOPIC_BODY,
+    PN_TOPIC_ACTIVITY,
     PN_TOPIC_EVENTS,
     PN_TOPIC_COUNT
 } pn_topic;
@@ -34,7 +35,7 @@ typedef struct {
         const uint32_t *neurons;      /* spikes */
         const double *rewards;        /* reward */
         const pn_rewiring *rewirings; /* rewiring */
-        const char *const *messages;  /* body, events and the feed: JSON objects with "topic" */
+        const char *const *messages;  /* the others and the feed: JSON objects with "topic" */
     };
     bool ended; /* the instance was deleted, and nothing more will come */
 } pn_batch;

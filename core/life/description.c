@@ -64,3 +64,11 @@ cJSON *pn_description_make(const cJSON *base, const cJSON *network, const cJSON 
     pn_json_set(description, "seed", pn_json_seed(seed));
     return g_steal_pointer(&description);
 }
+
+pn_life *pn_life_of_preset(const char *preset, const cJSON *network, const cJSON *body,
+                           uint64_t seed, size_t byte_limit, pn_error *error) {
+    g_autoptr(cJSON) base = preset ? pn_preset(preset, error) : NULL;
+    g_autoptr(cJSON) description =
+        base || !preset ? pn_description_make(base, network, body, seed, error) : NULL;
+    return description ? pn_life_new(description, byte_limit, error) : NULL;
+}

@@ -5,7 +5,7 @@
  * differs. */
 #pragma once
 
-#include "core/base/json.h"
+#include "core/life/life.h"
 
 /* Sorted and NULL-ended. Free with g_strfreev. */
 char **pn_preset_names(void);
@@ -18,3 +18,7 @@ cJSON *pn_preset(const char *name, pn_error *error);
  * result that lacks one; pn_life_new checks the rest. */
 cJSON *pn_description_make(const cJSON *base, const cJSON *network, const cJSON *body,
                            uint64_t seed, pn_error *error);
+
+/* The life of such a description, from a preset that may be NULL. */
+pn_life *pn_life_of_preset(const char *preset, const cJSON *network, const cJSON *body,
+                           uint64_t seed, size_t byte_limit, pn_error *error);

@@ -5,6 +5,7 @@
 #include <xxhash.h>
 
 #include "core/base/schema.h"
+#include "core/life/channels.h"
 #include "core/life/description.h"
 #include "core/life/internal.h"
 
@@ -48,33 +49,15 @@ static const pn_param channel_params[] = {
     {0},
 };
 
-static void add_names(cJSON *object, const char *key, const pn_channel *channels, int count) {
-    cJSON *names = cJSON_AddArrayToObject(object, key);
-    for (int i = 0; i < count; i++)
-        cJSON_AddItemToArray(names, cJSON_CreateString(channels[i].name));
-}
-
-static cJSON *channels_of(const pn_life *life) {
-    const pn_interface *interface = &life->body->interface;
-    cJSON *channels = cJSON_CreateObject();
-    add_names(channels, "observations", interface->observations, interface->observation_count);
-    add_names(channels, "actions", interface->actions, interface->action_count);
-    return channels;
-}
-
-static int count_of(const cJSON *channels, const char *key) {
-    return cJSON_GetArraySize(pn_json_get(channels, key));
-}
-
 static size_t normalisation_count(const pn_genome *genome) {
-    return 2 * (size_t)count_of(genome->channels, "observations");
+    return 2 * (size_t)cJSON_GetArraySize(pn_json_get(genome->channels, "observations"));
 }
 
 pn_genome *pn_genome_of(const pn_life *life) {
     pn_genome *genome = g_new0(pn_genome, 1);
     genome->description = cJSON_Duplicate(life->description, true);
     cJSON_DeleteItemFromObjectCaseSensitive(genome->description, "seed");
-    genome->channels = channels_of(life);
+    genome->channels = pn_life_channels(life);
     const float *genes = pn_network_genes(life->network, &genome->gene_count);
     genome->genes = g_memdup2(genes, genome->gene_count * sizeof *genes);
     genome->normalisation = g_memdup2(pn_network_normalisation(life->network),
@@ -101,27 +84,6 @@ uint64_t pn_genome_hash(const pn_genome *genome) {
 
 /* ---- Starting a life ---- */
 
-static char *describe_shape(const cJSON *channels) {
-    int observations = count_of(channels, "observations");
-    int actions = count_of(channels, "actions");
-    return g_strdup_printf("%d observation%s and %d action%s", observations,
-                           observations == 1 ? "" : "s", actions, actions == 1 ? "" : "s");
-}
-
-static bool check_body(const pn_genome *genome, const pn_life *life, pn_error *error) {
-    g_autoptr(cJSON) channels = channels_of(life);
-    if (cJSON_Compare(genome->channels, channels, true))
-        return true;
-    g_autofree char *wanted = describe_shape(genome->channels);
-    g_autofree char *found = describe_shape(channels);
-    g_autofree char *wanted_names = pn_json_print(genome->channels);
-    g_autofree char *found_names = pn_json_print(channels);
-    bool same_counts = strcmp(wanted, found) == 0;
-    return pn_fail_at(error, "body", "the genome is for a body with %.200s, and \"%s\" has %.200s",
-                      same_counts ? wanted_names : wanted, life->body->kind->kind.name,
-                      same_counts ? found_names : found);
-}
-
 static bool check_network(const pn_genome *genome, const pn_life *life, pn_error *error) {
     size_t count = 0;
     pn_network_genes(life->network, &count);
@@ -135,7 +97,7 @@ pn_life *pn_genome_start(const pn_genome *genome, const cJSON *network, const cJ
     g_autoptr(cJSON) description =
         pn_description_make(genome->description, network, body, seed, error);
     g_autoptr(pn_life) life = description ? pn_life_embody(description, byte_limit, error) : NULL;
-    if (!life || !check_body(genome, life, error) || !pn_life_complete(life, error) ||
+    if (!life || !pn_life_check_channels(life, genome->channels, "genome", error) || !pn_life_complete(life, error) ||
         !check_network(genome, life, error))
         return NULL;
     pn_life_rebirth(life, seed, genome->genes, genome->normalisation);

@@ -26,6 +26,7 @@ typedef struct {
 } place;
 
 struct pn_history {
+    const pn_metric *metrics;
     int metric_count;
     size_t columns;
     place *places; /* each metric's columns */
@@ -56,6 +57,7 @@ static bool refresh(void *context, pn_error *error) {
 
 pn_history *pn_history_new(const pn_metric *metrics, int count, pn_state *state, pn_error *error) {
     pn_history *history = PN_ALLOC(state, pn_history, 1);
+    history->metrics = metrics;
     history->metric_count = count;
     history->places = PN_ALLOC(state, place, count);
     history->columns = 1;
@@ -84,6 +86,34 @@ void pn_history_clear(pn_history *history) {
     history->second = 0;
     memset(history->rows_used, 0, sizeof history->rows_used);
     memset(history->open, 0, TIERS * history->columns * sizeof *history->open);
+}
+
+/* A column that `from` lacks is filled with `absent`. */
+static void inherit_column(pn_history *history, size_t column, const pn_history *from,
+                           const size_t *source, float absent) {
+    for (int tier = 0; tier < TIERS; tier++) {
+        history->open[tier * history->columns + column] =
+            source ? from->open[tier * from->columns + *source] : 0;
+        for (int64_t row = 0; row < from->rows_used[tier]; row++)
+            row_of(history, tier, row)[column] = source ? row_of(from, tier, row)[*source] : absent;
+    }
+}
+
+void pn_history_inherit(pn_history *history, const pn_history *from) {
+    history->second = from->second;
+    memcpy(history->rows_used, from->rows_used, sizeof history->rows_used);
+    inherit_column(history, STEPS_COLUMN, from, &(size_t){STEPS_COLUMN}, 0);
+    for (int i = 0; i < history->metric_count; i++) {
+        const place *source = NULL;
+        for (int k = 0; k < from->metric_count; k++)
+            if (strcmp(from->metrics[k].name, history->metrics[i].name) == 0 &&
+                from->metrics[k].per_event == history->metrics[i].per_event)
+                source = &from->places[k];
+        inherit_column(history, history->places[i].mean, from, source ? &source->mean : NULL, NAN);
+        if (history->metrics[i].per_event)
+            inherit_column(history, history->places[i].weight, from,
+                           source ? &source->weight : NULL, 0);
+    }
 }
 
 int64_t pn_history_second(const pn_history *history) {
@@ -160,7 +190,7 @@ void pn_history_means(const pn_history *history, int metric, int64_t from_s, int
             if (index >= count)
                 return;
             const float *row = row_of(history, tier, bin);
-            if (!(row[at.weight] > 0))
+            if (!(row[at.weight] > 0) || isnan(row[at.mean]))
                 continue;
             if (index != filling)
                 tally = (pn_tally){0};

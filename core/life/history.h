@@ -11,6 +11,9 @@ typedef struct pn_history pn_history;
 pn_history *pn_history_new(const pn_metric *metrics, int count, pn_state *state, pn_error *error);
 void pn_history_clear(pn_history *history);
 
+/* Takes over the age of `from`, and its record of the metrics that both have. */
+void pn_history_inherit(pn_history *history, const pn_history *from);
+
 /* The second that is open: all before it are closed. */
 int64_t pn_history_second(const pn_history *history);
 

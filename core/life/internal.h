@@ -12,6 +12,7 @@ struct pn_life {
     int64_t step;      /* steps completed: derived from the clock, like `phase` */
     int phase;         /* ticks completed within the present step */
     int64_t last_tick; /* no life runs past it, so no sum of two ages overflows */
+    int64_t fed_tick;  /* nor past this, up to which its body has given it input */
     pn_body *body;
     pn_network *network;
     double *decoded, *action; /* as the network gave them, and after any rewiring */

@@ -27,6 +27,11 @@ static bool refresh(void *context, pn_error *error) {
         return pn_life_damaged("count of events", error);
     life->step = life->clock.tick / life->clock.ticks_per_step;
     life->phase = (int)(life->clock.tick % life->clock.ticks_per_step);
+    if (!pn_body_remote(life->body))
+        return true;
+    life->fed_tick = life->clock.tick;
+    if (life->phase != 0 && !life->fault[0])
+        return pn_life_damaged("clock", error);
     return true;
 }
 
@@ -59,6 +64,7 @@ pn_life *pn_life_embody(const cJSON *description, size_t byte_limit, pn_error *e
 static bool add_own_parts(pn_life *life, pn_error *error) {
     const pn_interface *interface = &life->body->interface;
     life->last_tick = (PN_MAX_US - 1) / life->clock.tick_us;
+    life->fed_tick = pn_body_remote(life->body) ? 0 : life->last_tick;
     life->watched = PN_ALLOC(life->state, double, interface->observation_count);
     life->decoded = PN_ALLOC(life->state, double, interface->action_count);
     life->action = PN_ALLOC(life->state, double, interface->action_count);

@@ -5,7 +5,7 @@
  * A description is {"network": ..., "body": ..., "seed": ...}; description.h makes one. */
 #pragma once
 
-#include "core/bodies/body.h"
+#include "core/bodies/remote.h"
 #include "core/network/network.h"
 
 typedef struct pn_life pn_life;
@@ -49,6 +49,20 @@ void pn_life_rebirth(pn_life *life, uint64_t seed, const float *genes, const dou
 
 /* From now on the life draws other noise. */
 void pn_life_reseed(pn_life *life, uint64_t seed);
+
+/* ---- Remote bodies: pn_life_run does not move their lives ---- */
+
+/* An input is an array: the reward of the last action, the index in the body's `ends` of what that
+ * ended or else PN_GOES_ON, and the observation. All are finite. */
+enum { PN_INPUT_REWARD, PN_INPUT_END, PN_INPUT_OBSERVATION };
+
+static inline size_t pn_life_input_count(const pn_life *life) {
+    return PN_INPUT_OBSERVATION + (size_t)pn_life_body(life)->interface.observation_count;
+}
+
+/* Allows one more step, which pn_life_run then takes. The life must be between steps, and the
+ * action is the body's afterwards (core/bodies/remote.h). */
+void pn_life_feed(pn_life *life, const double *input);
 
 /* ---- Watching ---- */
 
@@ -113,6 +127,9 @@ cJSON *pn_life_preview(const pn_life *life, const cJSON *request, pn_error *erro
 /* An array of those that hold or are still to come. */
 cJSON *pn_life_perturbations(const pn_life *life);
 
+/* The tick at which one next begins, ends or moves along its ramp; INT64_MAX if none will. */
+int64_t pn_life_next_change(const pn_life *life);
+
 /* Drops what is still to come of one. PN_NOT_FOUND, or PN_CONFLICT if nothing of it is. */
 bool pn_life_cancel(pn_life *life, int64_t id, pn_error *error);
 bool pn_life_can_cancel(const pn_life *life, int64_t id, pn_error *error);
@@ -139,3 +156,7 @@ bool pn_life_load(pn_life *life, GBytes *saved, pn_error *error);
 
 /* An exact copy, without the observer. */
 pn_life *pn_life_fork(const pn_life *life, size_t byte_limit, pn_error *error);
+
+/* A copy in another body with the same channels and period; `body` is merged over the life's own.
+ * It keeps its age, network, history and perturbations, but for those of the old body. */
+pn_life *pn_life_move(const pn_life *life, const cJSON *body, size_t byte_limit, pn_error *error);

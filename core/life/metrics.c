@@ -91,6 +91,15 @@ void pn_metrics_clear(pn_life *life) {
     pn_history_clear(metrics->history);
 }
 
+void pn_metrics_inherit(pn_life *life, const pn_life *from) {
+    pn_metrics *metrics = &life->metrics;
+    metrics->reward = from->metrics.reward;
+    metrics->earlier_step = from->metrics.earlier_step;
+    memcpy(metrics->totals, from->metrics.totals, FIRST_END * sizeof(pn_tally));
+    memcpy(metrics->earlier, from->metrics.earlier, FIRST_END * sizeof(pn_tally));
+    pn_history_inherit(metrics->history, from->metrics.history);
+}
+
 void pn_metrics_count_end(pn_life *life, int end) {
     life->metrics.totals[FIRST_END + end].sum += 60 / period_s(life);
 }

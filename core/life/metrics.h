@@ -23,6 +23,9 @@ typedef struct {
 bool pn_metrics_init(pn_life *life, pn_error *error);
 void pn_metrics_clear(pn_life *life);
 
+/* Takes over the history and the life's own totals from the same life in another body. */
+void pn_metrics_inherit(pn_life *life, const pn_life *from);
+
 /* Sets `due_tick` from the clock. */
 void pn_metrics_plan(pn_life *life);
 

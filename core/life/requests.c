@@ -79,6 +79,10 @@ cJSON *pn_life_perturbations(const pn_life *life) {
     return view_all(life, life->schedule.entries);
 }
 
+int64_t pn_life_next_change(const pn_life *life) {
+    return life->schedule.due_tick;
+}
+
 static pn_perturbation *find_pending(const pn_life *life, int64_t id, pn_error *error) {
     for (guint i = 0; i < life->schedule.entries->len; i++) {
         pn_perturbation *self = pn_entry_at(life->schedule.entries, i);

@@ -80,6 +80,17 @@ G_GNUC_NO_INLINE static bool end_episode(pn_life *life, int end) {
     return !life->trial;
 }
 
+/* A remote body is shown with the reward that came with its observation. */
+G_GNUC_NO_INLINE static bool wait_or_fault(pn_life *life, int end, const double *action,
+                                           double reward) {
+    if (end != PN_BODY_WAITS)
+        pn_life_fault(life, "diverged: %s",
+                      end == PN_BODY_FAULT ? life->body->fault : "the reward is not finite");
+    else if (life->observer.step)
+        show_step(life, action, reward, (int)pn_body_remote(life->body)->end);
+    return end == PN_BODY_WAITS;
+}
+
 /* Stages 3 to 5. Returns whether the life goes on. */
 static inline bool finish_step(pn_life *life) {
     pn_body *body = life->body;
@@ -95,11 +106,8 @@ static inline bool finish_step(pn_life *life) {
 
     int end = body->kind->step(body, step, action);
     double reward = body->reward + life->knobs.extra_reward;
-    if (G_UNLIKELY(end == PN_BODY_FAULT || !isfinite(reward))) {
-        pn_life_fault(life, "diverged: %s",
-                      end == PN_BODY_FAULT ? body->fault : "the reward is not finite");
-        return false;
-    }
+    if (G_UNLIKELY(end < PN_GOES_ON || !isfinite(reward)))
+        return wait_or_fault(life, end, action, reward);
     if (!check_finite(life, "observation", channels->observations, body->observation,
                       channels->observation_count))
         return false;
@@ -138,7 +146,7 @@ static void run_until(pn_life *life, int64_t tick) {
 
 pn_outcome pn_life_run(pn_life *life, int64_t tick) {
     unsigned mode = pn_maths_enter();
-    tick = MIN(tick, life->last_tick);
+    tick = MIN(tick, life->fed_tick);
     while (life->clock.tick < tick && !pn_life_cause(life)) {
         int64_t reading_tick = life->trial ? PN_NEVER : life->metrics.due_tick;
         run_until(life, MIN(tick, MIN(reading_tick, life->schedule.due_tick)));
@@ -151,6 +159,20 @@ pn_outcome pn_life_run(pn_life *life, int64_t tick) {
     if (life->fault[0])
         return PN_FAULTED;
     return life->end ? PN_ENDED : PN_REACHED;
+}
+
+void pn_life_feed(pn_life *life, const double *input) {
+    pn_body *body = life->body;
+    int end = (int)input[PN_INPUT_END];
+    double reward = input[PN_INPUT_REWARD] + life->knobs.extra_reward;
+    unsigned mode = pn_maths_enter();
+    pn_network_reward(life->network, reward);
+    life->metrics.reward += reward;
+    if (end != PN_GOES_ON)
+        end_episode(life, end);
+    pn_maths_leave(mode);
+    pn_remote_receive(body, input[PN_INPUT_REWARD], end, input + PN_INPUT_OBSERVATION);
+    life->fed_tick = MIN(life->clock.tick + life->clock.ticks_per_step, life->last_tick);
 }
 
 void pn_life_set_trial(pn_life *life, bool trial) {

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/store/inputs.h"
 #include "core/store/sql.h"
 
 /* All but the id, the instance, the branch and the name. */
@@ -30,6 +31,11 @@ bool pn_store_add_checkpoint(pn_store *store, pn_checkpoint *checkpoint, pn_erro
 
 bool pn_store_delete_checkpoint(pn_store *store, int64_t id, pn_error *error) {
     return pn_store_run(store, PN_SQL("DELETE FROM checkpoints WHERE id = ?", pn_int(id)), error);
+}
+
+bool pn_store_drop_automatic(pn_store *store, int64_t id, pn_error *error) {
+    return pn_store_run(
+        store, PN_SQL("DELETE FROM checkpoints WHERE id = ? AND name IS NULL", pn_int(id)), error);
 }
 
 static void clear_checkpoint(void *element) {
@@ -93,7 +99,8 @@ static bool copy_journal(pn_store *store, pn_position at, int64_t instance, int6
                         PN_SQL("INSERT INTO journal SELECT ?5, ?6, seq, tick, role, ordinal, time,"
                                " kind, detail FROM journal" ANCESTRY,
                                POSITION(at), pn_int(instance), pn_int(branch)),
-                        error);
+                        error) &&
+           pn_store_copy_inputs(store, at, instance, branch, error);
 }
 
 bool pn_store_fork(pn_store *store, pn_position at, int64_t instance, pn_error *error) {

@@ -26,6 +26,9 @@ typedef struct {
 bool pn_store_add_checkpoint(pn_store *store, pn_checkpoint *checkpoint, pn_error *error);
 bool pn_store_delete_checkpoint(pn_store *store, int64_t id, pn_error *error);
 
+/* The same, unless it has a name. */
+bool pn_store_drop_automatic(pn_store *store, int64_t id, pn_error *error);
+
 /* An array of all of an instance's, by branch and then position. */
 GArray *pn_store_checkpoints(pn_store *store, int64_t instance, pn_error *error);
 

@@ -24,6 +24,29 @@ bool pn_store_update_instance(pn_store *store, int64_t id, const char *name, int
         error);
 }
 
+bool pn_store_set_progress(pn_store *store, pn_position at, pn_error *error) {
+    return pn_store_run(store,
+                        PN_SQL("INSERT INTO progress SELECT id, ?2, ?3 FROM instances WHERE id = ?1"
+                               " ON CONFLICT DO UPDATE SET branch = ?2, tick = ?3"
+                               " WHERE (branch, tick) < (?2, ?3)",
+                               pn_int(at.instance), pn_int(at.branch), pn_int(at.tick)),
+                        error);
+}
+
+bool pn_store_progress(pn_store *store, int64_t id, pn_position *at, pn_error *error) {
+    g_autoptr(pn_rows) rows = pn_store_query(
+        store,
+        PN_SQL("SELECT p.branch, max(p.tick, j.tick), j.seq FROM progress p JOIN journal j"
+               " USING (instance, branch) WHERE instance = ? ORDER BY j.seq DESC LIMIT 1",
+               pn_int(id)),
+        error);
+    if (!rows || pn_rows_count(rows) == 0)
+        return rows && pn_fail(error, PN_DAMAGED, "its journal is missing");
+    *at = (pn_position){id, pn_rows_int(rows, 0, 0), pn_rows_int(rows, 0, 1),
+                        pn_rows_int(rows, 0, 2)};
+    return true;
+}
+
 pn_rows *pn_store_instances(pn_store *store, bool in_trash, int64_t first_id, int limit,
                             pn_error *error) {
     return pn_store_query(store,

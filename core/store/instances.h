@@ -1,6 +1,7 @@
 /* The rows of instances. A record is what the lab keeps about one, as JSON. */
 #pragma once
 
+#include "core/store/journal.h"
 #include "core/store/sql.h"
 
 bool pn_store_add_instance(pn_store *store, const char *name, const cJSON *description, int64_t *id,
@@ -9,6 +10,12 @@ bool pn_store_add_instance(pn_store *store, const char *name, const cJSON *descr
 /* `deleted` is the time at which it went to the trash, or 0. */
 bool pn_store_update_instance(pn_store *store, int64_t id, const char *name, int64_t deleted,
                               const cJSON *record, pn_error *error);
+
+/* Notes how far a life has come, unless it is known to have come further. */
+bool pn_store_set_progress(pn_store *store, pn_position at, pn_error *error);
+
+/* That position, or that of the branch's latest event if it is later. */
+bool pn_store_progress(pn_store *store, int64_t id, pn_position *at, pn_error *error);
 
 /* The columns of pn_store_instances. */
 enum { PN_INSTANCE_ID, PN_INSTANCE_NAME, PN_INSTANCE_DELETED, PN_INSTANCE_RECORD };

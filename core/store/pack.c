@@ -1,5 +1,6 @@
 #include "core/store/pack.h"
 
+#include <string.h>
 #include <zstd.h>
 
 /* Weights hardly compress, so a higher level buys little. */
@@ -18,7 +19,7 @@ GBytes *pn_pack(const void *data, size_t size) {
 
 GBytes *pn_unpack(GBytes *packed, size_t byte_limit, pn_error *error) {
     size_t packed_size = 0;
-    const void *frame = g_bytes_get_data(packed, &packed_size);
+    const void *frame = packed ? g_bytes_get_data(packed, &packed_size) : NULL;
     unsigned long long size = frame ? ZSTD_getFrameContentSize(frame, packed_size) : 0;
     if (!frame || size >= ZSTD_CONTENTSIZE_ERROR ||
         ZSTD_findFrameCompressedSize(frame, packed_size) != packed_size) {
@@ -37,4 +38,14 @@ GBytes *pn_unpack(GBytes *packed, size_t byte_limit, pn_error *error) {
         return NULL;
     }
     return g_bytes_new_take(g_steal_pointer(&data), size);
+}
+
+GBytes *pn_pack_json(const cJSON *value) {
+    g_autofree char *text = pn_json_print(value);
+    return pn_pack(text, strlen(text));
+}
+
+cJSON *pn_unpack_json(GBytes *packed, pn_error *error) {
+    g_autoptr(GBytes) text = pn_unpack(packed, G_MAXUINT, error);
+    return text ? pn_json_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), error) : NULL;
 }

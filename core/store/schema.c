@@ -20,6 +20,15 @@ const char *const pn_store_schema[] = {
     "CREATE TABLE descriptions (instance INTEGER PRIMARY KEY REFERENCES instances"
     " ON DELETE CASCADE, description TEXT NOT NULL) STRICT",
 
+    /* How far each life has come. The rows are narrow, as all are rewritten every second. */
+    "CREATE TABLE progress (instance INTEGER PRIMARY KEY REFERENCES instances ON DELETE CASCADE,"
+    " branch INT NOT NULL, tick INT NOT NULL) STRICT",
+
+    /* What a robot sent for the steps from `tick` up to `end`. */
+    "CREATE TABLE inputs (instance INT NOT NULL REFERENCES instances ON DELETE CASCADE,"
+    " branch INT NOT NULL, tick INT NOT NULL, end INT NOT NULL, data BLOB NOT NULL,"
+    " PRIMARY KEY (instance, branch, tick)) STRICT",
+
     "CREATE TABLE journal (instance INT NOT NULL REFERENCES instances ON DELETE CASCADE,"
     " branch INT NOT NULL, seq INT NOT NULL, tick INT NOT NULL, role INT NOT NULL,"
     " ordinal INT NOT NULL, time INT NOT NULL, kind TEXT NOT NULL, detail TEXT NOT NULL,"
@@ -41,6 +50,20 @@ const char *const pn_store_schema[] = {
     "CREATE TRIGGER release_blob AFTER DELETE ON checkpoints"
     " WHEN NOT EXISTS (SELECT 1 FROM checkpoints WHERE blob = old.blob)"
     " BEGIN DELETE FROM blobs WHERE id = old.blob; END",
+
+    "CREATE TABLE genomes (name TEXT PRIMARY KEY, summary TEXT NOT NULL, genome BLOB NOT NULL)"
+    " STRICT",
+
+    /* A job's parts are its plan, its progress and its result, each compressed. */
+    "CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, state TEXT NOT NULL,"
+    " parent INT NOT NULL, record TEXT NOT NULL) STRICT;"
+    "CREATE TABLE job_parts (job INT NOT NULL REFERENCES jobs ON DELETE CASCADE,"
+    " name TEXT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (job, name)) STRICT",
+
+    /* Uploaded models, by the hash of their files. A name can move; a life keeps the hash. */
+    "CREATE TABLE bundles (hash TEXT PRIMARY KEY, data BLOB NOT NULL) STRICT;"
+    "CREATE TABLE models (name TEXT PRIMARY KEY, hash TEXT NOT NULL REFERENCES bundles,"
+    " summary TEXT NOT NULL) STRICT",
 
     NULL,
 };

@@ -119,6 +119,14 @@ bool pn_store_number(pn_store *store, const pn_sql *sql, int64_t *number, pn_err
     return rows != NULL;
 }
 
+cJSON *pn_store_values(pn_store *store, const pn_sql *sql, pn_error *error) {
+    g_autoptr(pn_rows) rows = pn_store_query(store, sql, error);
+    cJSON *values = rows ? cJSON_CreateArray() : NULL;
+    for (size_t row = 0; rows && row < pn_rows_count(rows); row++)
+        cJSON_AddItemToArray(values, pn_rows_json(rows, row, 0));
+    return values;
+}
+
 /* ---- Rows ---- */
 
 static void clear_cell(void *value) {

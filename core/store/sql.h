@@ -38,6 +38,9 @@ bool pn_store_run(pn_store *store, const pn_sql *sql, pn_error *error);
 /* The first column of the first row, or 0 if there is none: a count, or an id from RETURNING. */
 bool pn_store_number(pn_store *store, const pn_sql *sql, int64_t *number, pn_error *error);
 
+/* An array of the JSON in the first column. A row that is damaged is left out. */
+cJSON *pn_store_values(pn_store *store, const pn_sql *sql, pn_error *error);
+
 /* A copy of all the rows of a result. */
 typedef struct pn_rows pn_rows;
 pn_rows *pn_store_query(pn_store *store, const pn_sql *sql, pn_error *error);

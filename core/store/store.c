@@ -1,6 +1,7 @@
 /* Opening a data folder: its lock, its format and SQLite's settings. */
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "core/store/connection.h"
@@ -131,6 +132,11 @@ int64_t pn_store_bytes(pn_store *store) {
                            " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"),
                     &bytes, &ignored);
     return bytes;
+}
+
+int64_t pn_store_free_bytes(pn_store *store) {
+    struct statvfs disk;
+    return statvfs(store->path, &disk) == 0 ? (int64_t)(disk.f_bavail * disk.f_frsize) : 0;
 }
 
 /* A few megabytes at a time, so that other commits come between. */

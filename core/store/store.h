@@ -22,6 +22,9 @@ pn_store *pn_store_inspect(const char *folder, pn_error *error);
 /* The bytes of the file that hold data. */
 int64_t pn_store_bytes(pn_store *store);
 
+/* The bytes that the file system has left for this user. */
+int64_t pn_store_free_bytes(pn_store *store);
+
 /* Gives the rest of the file back to the file system. */
 void pn_store_shrink(pn_store *store);
 

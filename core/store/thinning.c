@@ -52,6 +52,10 @@ static bool drop_branch(pn_store *store, pn_position at, pn_error *error) {
                                pn_int(at.instance), pn_int(at.branch)),
                         error) &&
            pn_store_run(store,
+                        PN_SQL("DELETE FROM inputs WHERE instance = ? AND branch = ?",
+                               pn_int(at.instance), pn_int(at.branch)),
+                        error) &&
+           pn_store_run(store,
                         PN_SQL("DELETE FROM journal WHERE instance = ? AND branch = ?",
                                pn_int(at.instance), pn_int(at.branch)),
                         error);

@@ -1,7 +1,5 @@
 #include "core/store/tokens.h"
 
-#include <time.h>
-
 #include "core/store/sql.h"
 
 bool pn_store_add_token(pn_store *store, const char *name, const char *role, const char *instance,
@@ -45,12 +43,4 @@ cJSON *pn_store_tokens(pn_store *store, pn_error *error) {
         cJSON_AddItemToArray(tokens, token);
     }
     return tokens;
-}
-
-cJSON *pn_json_time(int64_t unix_us) {
-    time_t seconds = unix_us / G_USEC_PER_SEC;
-    struct tm parts = {0};
-    char text[64];
-    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &parts));
-    return cJSON_CreateString(text);
 }

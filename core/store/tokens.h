@@ -13,6 +13,3 @@ bool pn_store_delete_token(pn_store *store, const char *name, pn_error *error);
 
 /* An array of every row, by name. It waits for any commit, so keep a copy for checking requests. */
 cJSON *pn_store_tokens(pn_store *store, pn_error *error);
-
-/* A time from g_get_real_time as an RFC 3339 string. */
-cJSON *pn_json_time(int64_t unix_us);

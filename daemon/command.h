@@ -30,6 +30,9 @@ void pn_flags_print_help(const pn_command *command);
 GBytes *pn_read_file(const char *path, size_t most, pn_error *error);
 cJSON *pn_read_json(const char *path, pn_error *error);
 
+/* A path that `file` gives, which if relative is taken from its folder. Free with g_free. */
+char *pn_path_beside(const char *file, const char *path);
+
 /* The data folder that was given, or else the default one. */
 const char *pn_data_folder(const char *given);
 

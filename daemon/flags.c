@@ -63,9 +63,7 @@ static bool add_config(const pn_command *command, cJSON *given, pn_error *error)
     if (!pn_params_read_all(config, command->flags, PN_MOST_TABLES, error))
         return pn_fail(error, error->kind, "%s: %s", path, error->detail);
     const char *data = pn_json_text(config, "data");
-    g_autofree char *beside = g_path_get_dirname(path);
-    g_autofree char *folder = g_canonicalize_filename(beside, NULL);
-    g_autofree char *absolute = data ? g_canonicalize_filename(data, folder) : NULL;
+    g_autofree char *absolute = data ? pn_path_beside(path, data) : NULL;
     if (absolute)
         pn_json_set_text(config, "data", absolute);
     pn_json_fill(given, config);

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/store/models/compiler.h"
 #include "daemon/command.h"
 
 enum { EXIT_USAGE = 2 };
@@ -48,6 +49,8 @@ int main(int count, char **arguments) {
         print_usage(count < 2 ? stderr : stdout);
         return count < 2 ? EXIT_USAGE : 0;
     }
+    if (strcmp(arguments[1], PN_COMPILER_FLAG) == 0)
+        pn_compiler_main();
     if (strcmp(arguments[1], "--version") == 0) {
         puts("perennial " PN_VERSION);
         return 0;

@@ -7,6 +7,7 @@
 #include "api/report/report.h"
 #include "core/lab/instances.h"
 #include "core/lab/jobs.h"
+#include "core/lab/models.h"
 #include "daemon/command.h"
 #include "daemon/log.h"
 
@@ -44,14 +45,12 @@ static bool write_json(const char *name, const cJSON *value, pn_error *error) {
 
 /* ---- Submitting ---- */
 
-/* A path is taken from the job file's folder, and its file goes into the lab as "input". */
+/* The file that a field names goes into the lab as "input". */
 static bool import_input(pn_lab *lab, cJSON *request, const char *key, pn_error *error) {
     const char *given_path = pn_json_text(request, key);
     if (!given_path)
         return true;
-    g_autofree char *beside = g_path_get_dirname(given.job);
-    g_autofree char *folder = g_canonicalize_filename(beside, NULL);
-    g_autofree char *path = g_canonicalize_filename(given_path, folder);
+    g_autofree char *path = pn_path_beside(given.job, given_path);
     g_autoptr(cJSON) reply = NULL;
     if (strcmp(key, "instance") == 0) {
         g_autoptr(GBytes) file = pn_read_file(path, LARGEST_EXPORT, error);
@@ -69,12 +68,27 @@ static bool import_input(pn_lab *lab, cJSON *request, const char *key, pn_error 
     return reply || pn_fail(error, error->kind, "\"%s\": %s", key, error->detail);
 }
 
+/* A body's `model` with a suffix is a file too. */
+static bool import_model(pn_lab *lab, cJSON *body, pn_error *error) {
+    const char *given_path = pn_json_text(body, "model");
+    if (!given_path || !(g_str_has_suffix(given_path, ".xml") || g_str_has_suffix(given_path, ".zip")))
+        return true;
+    g_autofree char *path = pn_path_beside(given.job, given_path);
+    g_autoptr(GBytes) file = pn_read_file(path, LARGEST_EXPORT, error);
+    g_autoptr(cJSON) fields = cJSON_CreateObject();
+    g_autoptr(cJSON) summary =
+        file ? pn_lab_put_model(lab, &(pn_request){"input", NULL, fields, file}, error) : NULL;
+    pn_json_set_text(body, "model", "input");
+    return summary != NULL;
+}
+
 static bool submit(pn_lab *lab, const cJSON *job, pn_error *error) {
     g_autoptr(cJSON) request = cJSON_Duplicate(job, true);
     bool evolves = g_strcmp0(pn_json_text(job, "kind"), "evolve") == 0;
     if (pn_json_get(job, "every") || pn_json_get(job, "every_age"))
         return pn_fail(error, PN_INVALID, "a job that repeats needs the daemon");
-    if (!import_input(lab, request, evolves ? "from_genome" : "genome", error) ||
+    if (!import_model(lab, pn_json_get(request, "body"), error) ||
+        !import_input(lab, request, evolves ? "from_genome" : "genome", error) ||
         !import_input(lab, request, "instance", error))
         return false;
     g_autoptr(cJSON) submitted = pn_lab_submit(lab, &(pn_request){.fields = request}, error);

@@ -31,6 +31,12 @@ cJSON *pn_read_json(const char *path, pn_error *error) {
     return value;
 }
 
+char *pn_path_beside(const char *file, const char *path) {
+    g_autofree char *absolute = g_canonicalize_filename(file, NULL);
+    g_autofree char *folder = g_path_get_dirname(absolute);
+    return g_canonicalize_filename(path, folder);
+}
+
 const char *pn_data_folder(const char *given) {
     static char *usual;
     if (!usual)

@@ -19,6 +19,7 @@ static const pn_member summary[] = {
     {"hash", "string", "Of its genes and normalisation."},
     {"genes", "integer", "How many genes it has."},
     {"body", "string", "The kind of body that it was tuned in."},
+    {"model", "string|null", "That body's MuJoCo model."},
     {"created", "string", "When it was stored."},
     {"training", "object|null", "How it was evolved."},
     {0},

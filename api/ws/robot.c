@@ -42,30 +42,31 @@ static cJSON *of_type(const char *type) {
     return message;
 }
 
-static void send_error(robot *self, const char *detail, const char *pointer, int64_t seq,
-                       bool fatal) {
+static cJSON *error_of(const char *detail, const char *pointer, int64_t seq) {
     cJSON *message = of_type("error");
     pn_json_set_text(message, "detail", detail);
     if (*pointer)
         pn_json_set_text(message, "pointer", pointer);
     if (seq >= 0)
         pn_json_set_number(message, "seq", (double)seq);
-    cJSON_AddBoolToObject(message, "fatal", fatal);
-    send_json(self, message);
-    if (fatal)
-        pn_socket_finish(self->socket, "see the error");
+    return message;
 }
 
 /* The link goes at once, as a socket that is closing may linger. */
-static void hang_up(robot *self, const char *detail, const char *pointer) {
-    send_error(self, detail, pointer, -1, true);
+static void hang_up(robot *self, cJSON *error) {
+    cJSON_AddTrueToObject(error, "fatal");
+    send_json(self, error);
+    pn_socket_finish(self->socket, "see the error");
     g_clear_pointer(&self->link, pn_link_close);
     lws_sul_cancel(&self->deadline);
 }
 
 static void on_deadline(lws_sorted_usec_list_t *timer) {
     robot *self = lws_container_of(timer, robot, deadline);
-    hang_up(self, self->input ? "nothing came within the heartbeat" : "no hello came in time", "");
+    cJSON *error =
+        error_of(self->input ? "nothing came within the heartbeat" : "no hello came in time", "", -1);
+    cJSON_AddTrueToObject(error, "retry");
+    hang_up(self, error);
 }
 
 static void expect_within(robot *self, int64_t wait_us) {
@@ -83,7 +84,7 @@ static void greet(robot *self, cJSON *hello) {
     const cJSON *terms = pn_link_terms(self->link);
     pn_error error;
     if (!pn_hello_read(hello, terms, &self->order, &error)) {
-        hang_up(self, error.detail, error.pointer);
+        hang_up(self, error_of(error.detail, error.pointer, -1));
         return;
     }
     self->input = g_new0(double, PN_INPUT_OBSERVATION + self->order.observation_count);
@@ -104,8 +105,7 @@ static void take_message(robot *self, const void *data, size_t size, bool binary
         if (g_strcmp0(type, "hello") == 0)
             greet(self, json);
         else
-            hang_up(self, json || binary ? "the first message must be a \"hello\"" : error.detail,
-                    "");
+            hang_up(self, error_of(json || binary ? "the first message must be a \"hello\"" : error.detail, "", -1));
         return;
     }
     if (g_strcmp0(type, "heartbeat") == 0) {
@@ -136,9 +136,9 @@ static void pass_on(robot *self, const pn_link_reply *reply) {
         pn_action_write(message, reply, &self->order, self->expiry_us, self->binary);
         send_text(self, message);
     } else if (reply->kind == PN_REPLY_REFUSED) {
-        send_error(self, reply->detail, "", reply->seq, false);
+        send_json(self, error_of(reply->detail, "", reply->seq));
     } else if (reply->kind == PN_REPLY_CLOSED) {
-        hang_up(self, reply->detail, "");
+        hang_up(self, error_of(reply->detail, "", -1));
     } else {
         send_json(self, of_type(reply->kind == PN_REPLY_ARMED ? "armed" : "disarmed"));
     }

@@ -4,6 +4,7 @@
 
 #include "core/base/noise.h"
 #include "core/life/description.h"
+#include "core/life/proposal.h"
 
 static bool read_fields(pn_experiment *experiment, const pn_subject *subject, pn_error *error) {
     size_t first = (size_t)((const char *)subject - (const char *)experiment);
@@ -18,8 +19,14 @@ static pn_life *of_preset(const pn_subject *subject, size_t byte_limit, cJSON **
                           pn_error *error) {
     if (subject->preset && !(*origin = pn_preset(subject->preset, error)))
         return NULL;
-    return pn_life_of_preset(subject->preset, subject->network, subject->body, subject->seed,
-                             byte_limit, error);
+    const cJSON *network = subject->network;
+    if (!subject->preset && !network && subject->body) {
+        if (!(*origin = pn_propose(subject->body, PN_FOR_EVOLUTION, byte_limit, error)))
+            return NULL;
+        network = pn_json_get(*origin, "network");
+    }
+    return pn_life_of_preset(subject->preset, network, subject->body, subject->seed, byte_limit,
+                             error);
 }
 
 static pn_life *of_genome(const pn_subject *subject, const char *key, const pn_sources *sources,

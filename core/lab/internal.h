@@ -3,6 +3,7 @@
 
 #include "core/lab/pool.h"
 #include "core/lab/source.h"
+#include "core/store/models/catalogue.h"
 
 typedef struct pn_instance pn_instance;
 typedef struct pn_queue pn_queue;
@@ -10,6 +11,7 @@ typedef struct pn_queue pn_queue;
 struct pn_lab {
     pn_lab_settings settings;
     pn_store *store;
+    pn_catalogue *catalogue;
     pn_pool *live;       /* paced and remote lives */
     pn_pool *background; /* flat-out lives and jobs, which give way to everything else */
     pn_pool *keepers;    /* writing to the store */

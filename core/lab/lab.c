@@ -64,6 +64,7 @@ pn_lab *pn_lab_open(const pn_lab_settings *settings, pn_error *error) {
     lab->background = pn_pool_new("background", lab->settings.workers, BACKGROUND_NICENESS);
     lab->keepers = pn_pool_new("keeper", KEEPERS, KEEPER_NICENESS);
     lab->housekeeping = pn_work_new(lab->keepers, pn_lab_keep_house, lab, 1);
+    lab->catalogue = pn_catalogue_open(store);
     if (!pn_lab_load_instances(lab, error))
         return NULL;
     lab->queue = pn_queue_open(lab, error);
@@ -98,6 +99,7 @@ void pn_lab_close(pn_lab *lab) {
     pn_pool_free(lab->background);
     pn_pool_free(lab->keepers);
     pn_source_end(lab->feed);
+    pn_catalogue_close(lab->catalogue);
     pn_store_close(lab->store);
     g_tree_unref(lab->instances);
     g_hash_table_unref(lab->receipts);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/life/proposal.h"
 #include "core/presets/files.h"
 
 static int compare_names(gconstpointer a, gconstpointer b) {
@@ -67,8 +68,11 @@ cJSON *pn_description_make(const cJSON *base, const cJSON *network, const cJSON 
 
 pn_life *pn_life_of_preset(const char *preset, const cJSON *network, const cJSON *body,
                            uint64_t seed, size_t byte_limit, pn_error *error) {
-    g_autoptr(cJSON) base = preset ? pn_preset(preset, error) : NULL;
-    g_autoptr(cJSON) description =
-        base || !preset ? pn_description_make(base, network, body, seed, error) : NULL;
+    bool proposed = !preset && !network && body;
+    g_autoptr(cJSON) base = proposed ? pn_propose(body, PN_FOR_SAMPLING, byte_limit, error) : NULL;
+    base = preset ? pn_preset(preset, error) : base;
+    g_autoptr(cJSON) description = base || !(preset || proposed)
+                                       ? pn_description_make(base, network, body, seed, error)
+                                       : NULL;
     return description ? pn_life_new(description, byte_limit, error) : NULL;
 }

@@ -19,6 +19,7 @@ cJSON *pn_preset(const char *name, pn_error *error);
 cJSON *pn_description_make(const cJSON *base, const cJSON *network, const cJSON *body,
                            uint64_t seed, pn_error *error);
 
-/* The life of such a description, from a preset that may be NULL. */
+/* The life of such a description, from a preset that may be NULL. With only a body, the network is
+ * the one proposed for sampling. */
 pn_life *pn_life_of_preset(const char *preset, const cJSON *network, const cJSON *body,
                            uint64_t seed, size_t byte_limit, pn_error *error);

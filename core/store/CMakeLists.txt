@@ -1,1 +1,1 @@
-pn_layer(store BELOW pn_life PACKAGES sqlite3 libzstd)
+pn_layer(store BELOW pn_life PACKAGES sqlite3 libzstd libzip libseccomp)

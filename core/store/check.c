@@ -6,6 +6,8 @@
 #include "core/store/checkpoints.h"
 #include "core/store/connection.h"
 #include "core/store/instances.h"
+#include "core/store/models/catalogue.h"
+#include "core/store/pack.h"
 
 static bool copy_pages(pn_store *store, const char *path, pn_error *error) {
     sqlite3 *copy = NULL;
@@ -51,6 +53,19 @@ static void report_rows(inspection *check, const pn_sql *sql) {
         report(check, "the file", error.detail);
     for (size_t i = 0; rows && i < pn_rows_count(rows); i++)
         report(check, "the file", pn_rows_text(rows, i, 0));
+}
+
+/* Each row is a subject and what is stored of it, compressed. */
+static void check_packed(inspection *check, const pn_sql *sql) {
+    pn_error error;
+    g_autoptr(pn_rows) rows = pn_store_query(check->store, sql, &error);
+    if (!rows)
+        report(check, "the file", error.detail);
+    for (size_t i = 0; rows && i < pn_rows_count(rows); i++) {
+        g_autoptr(GBytes) data = pn_unpack(pn_rows_bytes(rows, i, 1), G_MAXUINT, &error);
+        if (!data)
+            report(check, pn_rows_text(rows, i, 0), error.detail);
+    }
 }
 
 static void check_instance(inspection *check, int64_t id, const char *subject) {
@@ -101,8 +116,15 @@ cJSON *pn_store_check(const char *folder, pn_error *error) {
                                " || parent FROM pragma_foreign_key_check"));
     report_rows(&check, PN_SQL("SELECT 'event ' || seq || ' of instance ' || instance"
                                " || ' is damaged' FROM journal WHERE NOT json_valid(detail)"));
+    report_rows(&check, PN_SQL("SELECT 'job ' || id || ' is damaged' FROM jobs"
+                               " WHERE NOT json_valid(record)"));
+    pn_catalogue *catalogue = pn_catalogue_open(store);
     check_instances(&check, false);
     check_instances(&check, true);
+    check_packed(&check, PN_SQL("SELECT 'genome \"' || name || '\"', genome FROM genomes"));
+    check_packed(&check, PN_SQL("SELECT 'the ' || name || ' of job ' || job, data FROM job_parts"));
+    check_packed(&check, PN_SQL("SELECT 'model ' || hash, data FROM bundles"));
+    pn_catalogue_close(catalogue);
 
     cJSON *result = cJSON_CreateObject();
     cJSON_AddNumberToObject(result, "format", PN_FORMAT_VERSION);

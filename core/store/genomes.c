@@ -15,6 +15,8 @@ cJSON *pn_store_put_genome(pn_store *store, const char *name, const pn_genome *g
     pn_json_set_number(summary, "genes", (double)genome->gene_count);
     pn_json_set_text(summary, "body",
                      pn_json_text(pn_json_get(genome->description, "body"), "kind"));
+    pn_json_set_text(summary, "model",
+                     pn_json_text(pn_json_get(genome->description, "body"), "model"));
     pn_json_set(summary, "created", pn_json_time(g_get_real_time()));
     pn_json_set(summary, "training",
                 genome->training ? cJSON_Duplicate(genome->training, true) : cJSON_CreateNull());

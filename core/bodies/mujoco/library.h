@@ -5,11 +5,15 @@
 #undef __SANITIZE_ADDRESS__
 #include <mujoco/mujoco.h>
 
-#include "core/base/error.h"
+#include "core/base/archive.h"
 
 /* Compiles trusted MJCF, which can name any file, and sizes the model's working memory to its
  * needs. Free with mj_deleteModel. */
 mjModel *pn_mj_compile(const char *mjcf, pn_error *error);
+
+/* As pn_model_compile, and the model of what that gave. */
+GBytes *pn_mj_compile_bundle(GHashTable *files, const char *main, pn_error *error);
+mjModel *pn_mj_load(GBytes *compiled, pn_error *error);
 
 /* The memory that the data of this model take. */
 size_t pn_mj_data_bytes(const mjModel *model, const mjData *data);

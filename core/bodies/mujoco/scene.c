@@ -2,10 +2,22 @@
  * and then the position of the target if there is one. */
 #include "core/bodies/mujoco/task.h"
 
-enum { FLOATS_PER_GEOM = 7 };
+enum { FLOATS_PER_GEOM = 7, MOST_FACES = 50000 };
 
 int pn_task_pose_count(const pn_task *task) {
     return FLOATS_PER_GEOM * (int)task->world.physics.model->ngeom + (task->world.target ? 3 : 0);
+}
+
+/* A mesh that is too fine to send is drawn as the box of its `size`. */
+static void describe_mesh(const mjModel *model, int mesh, cJSON *geom) {
+    if (model->nmeshface > MOST_FACES)
+        return;
+    cJSON_AddItemToObject(geom, "vertices",
+                          cJSON_CreateFloatArray(&model->mesh_vert[3 * model->mesh_vertadr[mesh]],
+                                                 3 * model->mesh_vertnum[mesh]));
+    cJSON_AddItemToObject(geom, "faces",
+                          cJSON_CreateIntArray(&model->mesh_face[3 * model->mesh_faceadr[mesh]],
+                                               3 * model->mesh_facenum[mesh]));
 }
 
 static cJSON *describe_geom(const mjModel *model, int id) {
@@ -21,10 +33,12 @@ static cJSON *describe_geom(const mjModel *model, int id) {
     };
     const char *name = mj_id2name(model, mjOBJ_GEOM, id);
     cJSON *geom = cJSON_CreateObject();
-    cJSON_AddStringToObject(geom, "name", name ? name : "");
+    cJSON_AddStringToObject(geom, "name", name && g_utf8_validate(name, -1, NULL) ? name : "");
     cJSON_AddStringToObject(geom, "type", types[MIN(model->geom_type[id], mjGEOM_MESH)]);
     cJSON_AddItemToObject(geom, "size", cJSON_CreateDoubleArray(&model->geom_size[3 * id], 3));
     cJSON_AddItemToObject(geom, "rgba", cJSON_CreateFloatArray(&model->geom_rgba[4 * id], 4));
+    if (model->geom_type[id] == mjGEOM_MESH)
+        describe_mesh(model, model->geom_dataid[id], geom);
     return geom;
 }
 

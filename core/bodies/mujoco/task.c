@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "core/presets/files.h"
-
 enum { MAX_CHANNELS = 256, MAX_TERMS = 16 };
 
 typedef struct {
@@ -18,7 +16,7 @@ static const char *const integrator_names[] = {"rk4", "fast", "implicit", NULL};
 static const int integrators[] = {mjINT_RK4, mjINT_EULER, mjINT_IMPLICIT};
 
 const pn_param pn_task_params[] = {
-    {PN_PARAM(fields, model, PN_TEXT), PN_REQUIRED, 0, 0, "The name of a shipped model."},
+    {PN_PARAM(fields, model, PN_TEXT), PN_REQUIRED, 0, 0, "The name of an uploaded model, or of rover, arm or ant."},
     {PN_PARAM(fields, integrator, PN_CHOICE), PN_OPTIONAL, 0, 0,
      "In place of the model's own. `fast` is MuJoCo's Euler, a quarter of the work of `rk4`.",
      integrator_names},
@@ -45,28 +43,9 @@ const pn_param pn_task_params[] = {
 
 /* ---- The model ---- */
 
-static const pn_file *find_model(const char *name, pn_error *error) {
-    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
-    for (const pn_file *file = pn_preset_files; file->path; file++) {
-        if (!g_pattern_match_simple("bodies/*.xml", file->path))
-            continue;
-        char *stem = g_path_get_basename(file->path);
-        *strrchr(stem, '.') = '\0';
-        g_ptr_array_add(known, stem);
-        if (strcmp(stem, name) == 0)
-            return file;
-    }
-    g_ptr_array_add(known, NULL);
-    pn_fail_unknown(error, "model", "shipped model", name, (const char *const *)known->pdata);
-    return NULL;
-}
-
-static bool read_model(pn_task *task, const fields *given, pn_error *error) {
+static bool read_model(pn_task *task, cJSON *description, const fields *given, pn_error *error) {
     pn_physics *physics = &task->world.physics;
-    const pn_file *file = find_model(given->model, error);
-    if (!file)
-        return false;
-    mjModel *model = physics->model = pn_mj_compile(file->text, error);
+    mjModel *model = physics->model = pn_model_open(description, error);
     if (!model)
         return pn_error_within(error, "model");
     if (given->integrator >= 0)
@@ -273,7 +252,7 @@ bool pn_task_read(pn_task *task, cJSON *description, pn_state *state, pn_error *
     pn_world *world = &task->world;
     fields given = {.integrator = -1};
     if (!pn_body_read(description, pn_task_params, &given, error) ||
-        !read_model(task, &given, error))
+        !read_model(task, description, &given, error))
         return false;
     if (!read_actions(task, given.actions, state, error))
         return pn_error_within(error, "actions");

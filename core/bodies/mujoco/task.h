@@ -38,6 +38,9 @@ typedef struct {
 
 extern const pn_param pn_task_params[];
 
+/* The `model` of a description, which this pins if it is an upload. Free with mj_deleteModel. */
+mjModel *pn_model_open(cJSON *description, pn_error *error);
+
 /* Fills a zeroed task. Whether or not this succeeds, its physics must be freed. */
 bool pn_task_read(pn_task *task, cJSON *description, pn_state *state, pn_error *error);
 

@@ -23,9 +23,8 @@ static double count_entries(const char *folder) {
 
 static double resident_bytes(void) {
     g_autofree char *text = NULL;
-    const char *second = g_file_get_contents("/proc/self/statm", &text, NULL, NULL)
-                             ? strchr(text, ' ')
-                             : NULL;
+    const char *second =
+        g_file_get_contents("/proc/self/statm", &text, NULL, NULL) ? strchr(text, ' ') : NULL;
     return second ? g_ascii_strtod(second, NULL) * (double)sysconf(_SC_PAGESIZE) : 0;
 }
 

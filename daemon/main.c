@@ -7,12 +7,18 @@
 enum { EXIT_USAGE = 2 };
 
 static const pn_command *const commands[] = {
-    &pn_serve_command, &pn_token_command, &pn_run_command, &pn_backup_command,
-    &pn_check_command, &pn_bench_command, NULL,
+    &pn_serve_command,
+    &pn_token_command,
+    &pn_run_command,
+    &pn_backup_command,
+    &pn_check_command,
+    &pn_bench_command,
+    NULL,
 };
 
 static void print_usage(FILE *to) {
-    fputs("Perennial hosts lifelong neural networks.\n\nUsage: perennial COMMAND [FLAG...]\n\n", to);
+    fputs("Perennial hosts lifelong neural networks.\n\nUsage: perennial COMMAND [FLAG...]\n\n",
+          to);
     for (const pn_command *const *command = commands; *command; command++)
         fprintf(to, "  %-8s %s\n", (*command)->name, (*command)->summary);
     fputs("\n\"perennial COMMAND --help\" lists a command's flags; --version prints the version.\n",

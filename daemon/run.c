@@ -71,7 +71,8 @@ static bool import_input(pn_lab *lab, cJSON *request, const char *key, pn_error 
 /* A body's `model` with a suffix is a file too. */
 static bool import_model(pn_lab *lab, cJSON *body, pn_error *error) {
     const char *given_path = pn_json_text(body, "model");
-    if (!given_path || !(g_str_has_suffix(given_path, ".xml") || g_str_has_suffix(given_path, ".zip")))
+    if (!given_path ||
+        !(g_str_has_suffix(given_path, ".xml") || g_str_has_suffix(given_path, ".zip")))
         return true;
     g_autofree char *path = pn_path_beside(given.job, given_path);
     g_autoptr(GBytes) file = pn_read_file(path, LARGEST_EXPORT, error);
@@ -159,7 +160,8 @@ static bool run_job(pn_error *error) {
     settings.workers = given.workers;
     g_autoptr(pn_lab) lab = pn_lab_open(&settings, error);
     g_autoptr(cJSON) earlier = lab ? pn_lab_wait_job(lab, "1", 0, error) : NULL;
-    if (!lab || !(earlier || submit(lab, request, error)) || !write_json("job.json", request, error))
+    if (!lab || !(earlier || submit(lab, request, error)) ||
+        !write_json("job.json", request, error))
         return false;
     g_autoptr(cJSON) job = follow(lab, error);
     if (!job || !write_results(lab, job, error))
@@ -170,6 +172,9 @@ static bool run_job(pn_error *error) {
 }
 
 const pn_command pn_run_command = {
-    "run", "Run one job in the foreground. The same command resumes it.", {{params, &given}}, "job",
+    "run",
+    "Run one job in the foreground. The same command resumes it.",
+    {{params, &given}},
+    "job",
     run_job,
 };

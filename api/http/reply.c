@@ -64,7 +64,8 @@ static int status_of(const pn_exchange *exchange) {
     const pn_route *route = exchange->call.route;
     pn_error_kind kind = exchange->error.kind;
     if (kind == PN_NOT_FOUND && exchange->error.pointer[0])
-        return statuses[PN_INVALID]; /* the path exists, and a field names something that does not */
+        return statuses[PN_INVALID]; /* the path exists, and a field names something that does not
+                                      */
     if (kind == PN_OK && exchange->status)
         return exchange->status;
     if (kind == PN_OK && route->status)

@@ -167,16 +167,17 @@ static void draw_series(GString *page, const pn_chart *chart, guint index) {
 static void draw(GString *page, pn_chart *chart) {
     int rows = ((int)chart->series->len + LEGEND_COLUMNS - 1) / LEGEND_COLUMNS;
     int height = TOP + PLOT_HEIGHT + AXIS_HEIGHT + rows * LEGEND_ROW + 4;
-    pn_markup(page,
-              "<figure><svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\" role=\"img\" "
-              "font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\"><title>%s</title>"
-              "<rect width=\"%d\" height=\"%d\" fill=\"#fff\"/>"
-              "<text x=\"%d\" y=\"20\" font-size=\"14\" font-weight=\"bold\">%s</text>"
-              "<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">%s</text>"
-              "<text transform=\"translate(14 %d) rotate(-90)\" text-anchor=\"middle\">%s</text>",
-              WIDTH, height, chart->style.title, WIDTH, height, LEFT, chart->style.title,
-              (LEFT + WIDTH - RIGHT) / 2, TOP + PLOT_HEIGHT + 36, chart->style.x_label,
-              TOP + PLOT_HEIGHT / 2, chart->style.y_label);
+    pn_markup(
+        page,
+        "<figure><svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\" role=\"img\" "
+        "font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\"><title>%s</title>"
+        "<rect width=\"%d\" height=\"%d\" fill=\"#fff\"/>"
+        "<text x=\"%d\" y=\"20\" font-size=\"14\" font-weight=\"bold\">%s</text>"
+        "<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">%s</text>"
+        "<text transform=\"translate(14 %d) rotate(-90)\" text-anchor=\"middle\">%s</text>",
+        WIDTH, height, chart->style.title, WIDTH, height, LEFT, chart->style.title,
+        (LEFT + WIDTH - RIGHT) / 2, TOP + PLOT_HEIGHT + 36, chart->style.x_label,
+        TOP + PLOT_HEIGHT / 2, chart->style.y_label);
     draw_axis(page, &chart->x, false);
     draw_axis(page, &chart->y, true);
     for (guint i = 0; i < chart->series->len; i++)

@@ -18,7 +18,11 @@ static const char style[] =
 static const struct {
     const char *kind;
     pn_section *write;
-} sections[] = {{"evolve", pn_evolve_section}, {"stability", pn_stability_section}};
+} sections[] = {{"evolve", pn_evolve_section},
+                {"stability", pn_stability_section},
+                {"recovery", pn_recovery_section},
+                {"analysis", pn_analysis_section},
+                {"study", pn_study_section}};
 
 void pn_report_value(GString *page, const cJSON *value) {
     double number = cJSON_GetNumberValue(value);
@@ -97,6 +101,7 @@ GBytes *pn_report_html(const cJSON *job) {
 }
 
 GBytes *pn_report_csv(const cJSON *job) {
-    g_autoptr(cJSON) rows = pn_result_rows(pn_json_get(job, "settings"), pn_json_get(job, "result"));
+    g_autoptr(cJSON) rows =
+        pn_result_rows(pn_json_get(job, "settings"), pn_json_get(job, "result"));
     return pn_csv_of_items(rows);
 }

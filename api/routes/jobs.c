@@ -24,9 +24,10 @@ static bool submit(pn_call *call, pn_error *error) {
         return false;
     g_autofree char *id = pn_json_print(pn_json_get(job, "id"));
     pn_reply_header(call, "Location", "/v1/jobs/%s", id);
-    return pn_reply_json(
-        call, call->wait_us ? pn_call_wait(call, pn_lab_wait_job, id, error) : g_steal_pointer(&job),
-        error);
+    return pn_reply_json(call,
+                         call->wait_us ? pn_call_wait(call, pn_lab_wait_job, id, error)
+                                       : g_steal_pointer(&job),
+                         error);
 }
 
 static bool read_one(pn_call *call, pn_error *error) {
@@ -67,7 +68,7 @@ static const pn_route routes[] = {
 
 static const pn_member job[] = {
     {"id", "integer", "Its number."},
-    {"kind", "string", "evolve, stability, recovery or study."},
+    {"kind", "string", "evolve, stability, recovery, analysis or study."},
     {"state", "string", "scheduled, queued, running, done, failed or cancelled."},
     {"notes", "string", "Its owner's text."},
     {"progress", "number", "From 0 to 1."},

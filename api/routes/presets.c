@@ -33,7 +33,8 @@ static cJSON *read_one(G_GNUC_UNUSED pn_lab *lab, const pn_request *request, pn_
     cJSON *network = cJSON_Duplicate(pn_json_get(pn_life_description(life), "network"), true);
     cJSON_DeleteItemFromObjectCaseSensitive(network, "wiring_seed");
     pn_json_set(preset, "network", network);
-    pn_json_set(preset, "body", cJSON_Duplicate(pn_json_get(pn_life_description(life), "body"), true));
+    pn_json_set(preset, "body",
+                cJSON_Duplicate(pn_json_get(pn_life_description(life), "body"), true));
     return g_steal_pointer(&preset);
 }
 

@@ -118,7 +118,8 @@ static const pn_member replay_members[] = {
 
 static cJSON *number_or_null(void) {
     cJSON *schema = cJSON_CreateObject();
-    pn_json_set(schema, "type", cJSON_CreateStringArray((const char *const[]){"number", "null"}, 2));
+    pn_json_set(schema, "type",
+                cJSON_CreateStringArray((const char *const[]){"number", "null"}, 2));
     return schema;
 }
 

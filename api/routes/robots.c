@@ -20,7 +20,8 @@ static const pn_member link_members[] = {
     {"terms", "object", "The mode, period, channels and limits that a robot is welcomed with."},
     {"counts", "object", "Of connections and of what became of steps, since the daemon started."},
     {"histograms", "object",
-     "Counts by `below_us`: the daemon's time to `answer`, the `round_trip` that the robot reports, "
+     "Counts by `below_us`: the daemon's time to `answer`, the `round_trip` that the robot "
+     "reports, "
      "and the `overrun` of missed deadlines."},
     {0},
 };

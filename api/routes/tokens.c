@@ -24,7 +24,8 @@ static bool check_fields(const fields *given, pn_error *error) {
     if (strcmp(given->name, pn_role_names[PN_ROLE_ADMIN]) == 0)
         return pn_fail_at(error, "name", "that is the name of the admin token");
     return (given->role == PN_ROLE_ROBOT) == (given->instance != NULL) ||
-           pn_fail_at(error, "instance", "a robot token needs an \"instance\", and no other has one");
+           pn_fail_at(error, "instance",
+                      "a robot token needs an \"instance\", and no other has one");
 }
 
 /* The receipt is stored before the secret joins the reply, so a retry does not show it again. */
@@ -41,9 +42,10 @@ static cJSON *add(pn_lab *lab, const pn_request *request, pn_error *error) {
     pn_json_set_text(reply, "instance", given.instance);
     pn_json_set(reply, "created", pn_json_time(g_get_real_time()));
     pn_store *store = pn_lab_store(lab);
-    bool ok = pn_store_begin(store, error) &&
-              pn_store_add_token(store, given.name, roles[given.role], given.instance, hash, error) &&
-              pn_store_put_receipt(store, request->receipt, reply, error);
+    bool ok =
+        pn_store_begin(store, error) &&
+        pn_store_add_token(store, given.name, roles[given.role], given.instance, hash, error) &&
+        pn_store_put_receipt(store, request->receipt, reply, error);
     pn_json_set_text(reply, "token", secret);
     return pn_store_end(store, ok, error) ? g_steal_pointer(&reply) : NULL;
 }

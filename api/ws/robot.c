@@ -63,8 +63,8 @@ static void hang_up(robot *self, cJSON *error) {
 
 static void on_deadline(lws_sorted_usec_list_t *timer) {
     robot *self = lws_container_of(timer, robot, deadline);
-    cJSON *error =
-        error_of(self->input ? "nothing came within the heartbeat" : "no hello came in time", "", -1);
+    cJSON *error = error_of(
+        self->input ? "nothing came within the heartbeat" : "no hello came in time", "", -1);
     cJSON_AddTrueToObject(error, "retry");
     hang_up(self, error);
 }
@@ -105,7 +105,9 @@ static void take_message(robot *self, const void *data, size_t size, bool binary
         if (g_strcmp0(type, "hello") == 0)
             greet(self, json);
         else
-            hang_up(self, error_of(json || binary ? "the first message must be a \"hello\"" : error.detail, "", -1));
+            hang_up(self, error_of(json || binary ? "the first message must be a \"hello\""
+                                                  : error.detail,
+                                   "", -1));
         return;
     }
     if (g_strcmp0(type, "heartbeat") == 0) {
@@ -119,7 +121,8 @@ static void take_message(robot *self, const void *data, size_t size, bool binary
     else if (json)
         pn_fail(&error, PN_INVALID, "\"type\" must be \"step\" or \"heartbeat\"");
     self->binary = usable ? binary : self->binary;
-    pn_link_send(self->link, step.seq, usable ? step.input : NULL, error.detail, step.round_trip_us);
+    pn_link_send(self->link, step.seq, usable ? step.input : NULL, error.detail,
+                 step.round_trip_us);
 }
 
 static void robot_receive(void *context, const void *data, size_t size, bool binary) {

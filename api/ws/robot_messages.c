@@ -57,8 +57,9 @@ static bool check_channel(pn_channel given, const cJSON *own, pn_error *error) {
     double low = pn_json_number(own, "low");
     double high = pn_json_number(own, "high");
     if (given.unit && strcmp(given.unit, pn_json_text(own, "unit")) != 0)
-        return pn_fail_at(error, "unit", "the robot has \"%s\" in \"%.40s\", and the body in \"%s\"",
-                          given.name, given.unit, pn_json_text(own, "unit"));
+        return pn_fail_at(error, "unit",
+                          "the robot has \"%s\" in \"%.40s\", and the body in \"%s\"", given.name,
+                          given.unit, pn_json_text(own, "unit"));
     if (differs(given.low, low) || differs(given.high, high))
         return pn_fail_at(error, differs(given.low, low) ? "low" : "high",
                           "the robot's range of \"%s\" is not the body's, %.9g to %.9g", given.name,
@@ -97,7 +98,8 @@ static bool match_channels(const cJSON *given, const cJSON *own, int **order, in
             return pn_error_within_index(error, i);
     for (int k = 0; k < *count; k++)
         if (!taken[k])
-            return pn_fail(error, PN_INVALID, "the robot lacks the body's channel \"%s\"", names[k]);
+            return pn_fail(error, PN_INVALID, "the robot lacks the body's channel \"%s\"",
+                           names[k]);
     return true;
 }
 
@@ -126,7 +128,8 @@ static void reorder(cJSON *welcome, const char *key, const int *order, int count
     cJSON *channels = cJSON_CreateArray();
     for (int i = 0; i < count; i++)
         cJSON_AddItemToArray(
-            channels, cJSON_Duplicate(cJSON_GetArrayItem(pn_json_get(welcome, key), order[i]), true));
+            channels,
+            cJSON_Duplicate(cJSON_GetArrayItem(pn_json_get(welcome, key), order[i]), true));
     pn_json_set(welcome, key, channels);
 }
 
@@ -177,7 +180,8 @@ static bool finish_step(pn_robot_step *step, const pn_channel_order *order, doub
     for (int i = 0; i < order->observation_count; i++)
         if (!(fabs(step->input[PN_INPUT_OBSERVATION + order->observations[i]]) <= LARGEST_VALUE))
             return pn_fail_at(error, "observation",
-                              "element %d of the observation is not a finite number within 1e30", i);
+                              "element %d of the observation is not a finite number within 1e30",
+                              i);
     return fabs(reward) <= LARGEST_VALUE ||
            pn_fail_at(error, "reward", "the reward is not a finite number within 1e30");
 }
@@ -238,8 +242,8 @@ void pn_action_write(GString *message, const pn_link_reply *reply, const pn_chan
                        (uint32_t)reply->seq, (uint32_t)expiry_us};
         g_string_append_len(message, (const char *)&head, sizeof head);
         for (int i = 0; i < order->action_count; i++)
-            g_string_append_len(
-                message, (const char *)&(float){(float)reply->action[order->actions[i]]}, 4);
+            g_string_append_len(message,
+                                (const char *)&(float){(float)reply->action[order->actions[i]]}, 4);
         return;
     }
     g_string_append(message, shadow ? "{\"type\":\"shadow\"" : "{\"type\":\"action\"");

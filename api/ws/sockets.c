@@ -271,7 +271,7 @@ pn_sockets *pn_sockets_start(pn_tokens *tokens, int limit, pn_error *error) {
     pn_sockets *sockets = g_new(pn_sockets, 1);
     *sockets = (pn_sockets){tokens, limit, .lock = PTHREAD_MUTEX_INITIALIZER,
                             .by_link = g_hash_table_new_full(NULL, NULL, NULL, socket_free),
- .pokable = g_ptr_array_new()};
+                            .pokable = g_ptr_array_new()};
     lws_set_log_level(LLL_ERR | LLL_WARN, on_log);
     const struct lws_context_creation_info info = {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,

@@ -17,7 +17,7 @@ enum {
 static const size_t backlog_marks[PN_TOPIC_COUNT] = {
     [PN_TOPIC_SPIKES] = PN_MIB,           [PN_TOPIC_BODY] = PN_MIB,
     [PN_TOPIC_REWIRING] = PN_MIB * 3 / 2, [PN_TOPIC_REWARD] = PN_MIB * 3 / 2,
-    [PN_TOPIC_ACTIVITY] = PN_MIB, [PN_TOPIC_EVENTS] = 2 * PN_MIB,
+    [PN_TOPIC_ACTIVITY] = PN_MIB,         [PN_TOPIC_EVENTS] = 2 * PN_MIB,
 };
 
 typedef struct viewer viewer;

@@ -125,7 +125,8 @@ static size_t rows_in_use(const pn_field *field) {
 static void transfer(const pn_field *field, char *canonical, bool saving) {
     size_t size = pn_scalar_size(field->type);
     if (field->reorder) {
-        field->reorder(field->context, field->data, canonical, size, saving);
+        if (rows_in_use(field) > 0)
+            field->reorder(field->context, field->data, canonical, size, saving);
         return;
     }
     size_t run = field->column_stride == 1 ? field->columns : 1;

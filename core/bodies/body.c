@@ -8,8 +8,9 @@
 #include "core/bodies/shipped.h"
 
 static const pn_kind *const kinds[] = {
-    &pn_lever_kind.kind, &pn_routing_kind.kind, &pn_cartpole_kind.kind, &pn_mujoco_kind.kind,
-    &pn_rover_kind.kind, &pn_arm_kind.kind,     &pn_ant_kind.kind, &pn_remote_kind.kind,      NULL,
+    &pn_lever_kind.kind,  &pn_routing_kind.kind, &pn_cartpole_kind.kind,
+    &pn_mujoco_kind.kind, &pn_rover_kind.kind,   &pn_arm_kind.kind,
+    &pn_ant_kind.kind,    &pn_remote_kind.kind,  NULL,
 };
 
 const char *const pn_starts_names[] = {"narrow", "wide", NULL};

@@ -145,7 +145,8 @@ static pn_body *create(cJSON *description, const pn_clock *clock, pn_state *stat
     fields *given = PN_ALLOC(state, fields, 1);
     pn_remote *remote = &given->remote;
     pn_interface *interface = &remote->body.interface;
-    if (!resolve_like(description, clock, error) || !pn_body_read(description, params, given, error))
+    if (!resolve_like(description, clock, error) ||
+        !pn_body_read(description, params, given, error))
         return NULL;
     if (!given->period_us || !given->observations || !given->actions) {
         pn_fail(error, PN_INVALID,

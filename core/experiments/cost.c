@@ -5,7 +5,7 @@
 enum { RESULT_FACTOR = 2 };
 
 size_t pn_experiment_disk_bytes(const pn_experiment *experiment) {
-    size_t outcomes = (size_t)experiment->largest.tasks * experiment->largest.outcome_size;
+    size_t outcomes = experiment->outcome_bytes;
     size_t snapshot = experiment->snapshot ? g_bytes_get_size(experiment->snapshot) : 0;
     return (1 + RESULT_FACTOR) * outcomes + 2 * snapshot + 2 * experiment->scratch_size;
 }

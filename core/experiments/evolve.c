@@ -22,7 +22,7 @@ typedef struct {
     bool replace;
     int64_t horizon;
     int generations, population, lives, starts;
-    cJSON *stage_list, *objective;
+    cJSON *stage_list, *scenarios, *objective;
     double end_penalty;
     pn_strategy strategy;
 
@@ -74,6 +74,8 @@ static const pn_param params[] = {
     {FIELD(lives, PN_INT), "1", 1, 1000, "Lives of each member, whose fitness is their mean."},
     {FIELD(starts, PN_CHOICE), "\"body\"", 0, 0,
      "The body's starts in training. The genome's body keeps its own.", start_names},
+    {FIELD(scenarios, PN_ARRAY), "[]", 0, 1000,
+     "Protocols of perturbations, which a member's lives take in turn; [] is one of none."},
     {FIELD(objective, PN_OBJECT), "{\"reward\":1}", 1, MAX_TERMS,
      "Weights by metric. Fitness is the weighted sum of the metrics' totals over a life."},
     {FIELD(end_penalty, PN_REAL), "0", 0, 1e9, "Taken from the fitness of a life that ends early."},
@@ -132,6 +134,15 @@ static bool read_objective(evolution *self, pn_error *error) {
     return true;
 }
 
+static bool check_scenarios(const evolution *self, pn_error *error) {
+    size_t index = 0;
+    for (const cJSON *protocol = self->scenarios->child; protocol;
+         protocol = protocol->next, index++)
+        if (!pn_protocol_check(self->base.subject, protocol, error))
+            return pn_error_within_index(error, index);
+    return true;
+}
+
 static bool set_starts(evolution *self, pn_error *error) {
     cJSON *body = pn_json_get(self->base.runner_description, "body");
     if (self->starts == 0)
@@ -175,13 +186,17 @@ static bool open_evolution(pn_experiment *experiment, pn_error *error) {
     size_t count = 0;
     const float *genes = pn_network_genes(pn_life_network(experiment->subject), &count);
     if (count == 0)
-        return pn_fail_at(error, "network", "the network has no genes to evolve");
+        return pn_fail_at(
+            error, "network",
+            "the network has no genes to evolve; a sampling rule has some with \"scaffold\": true");
     if (self->population % 2)
         return pn_fail_at(error, "population", "\"population\" must be even, for mirrored pairs");
     if (!read_stages(self, error))
         return pn_error_within(error, "stages");
     if (!read_objective(self, error))
         return pn_error_within(error, "objective");
+    if (!check_scenarios(self, error))
+        return pn_error_within(error, "scenarios");
     if (!set_starts(self, error) ||
         !pn_strategy_start(&self->strategy, genes, count, self->subject.seed, experiment->state,
                            error))
@@ -233,6 +248,13 @@ static void give_birth(pn_runner *runner) {
     }
     pn_life_rebirth(runner->life, pn_trial_seed(self->subject.seed, round, start), genes,
                     self->normalisation);
+    int scenarios = cJSON_GetArraySize(self->scenarios);
+    if (scenarios > 0)
+        pn_protocol_apply(runner->life, cJSON_GetArrayItem(
+                                            self->scenarios,
+                                            (int)((round * self->lives +
+                                                   (is_testing(self) ? start : runner->stage / 2)) %
+                                                  scenarios)));
     runner->begun = true;
 }
 
@@ -377,20 +399,6 @@ static cJSON *result(const pn_experiment *experiment) {
     return figures;
 }
 
-static cJSON *rows(const cJSON *figures) {
-    cJSON *list = cJSON_CreateArray();
-    for (const cJSON *column = pn_json_get(figures, "curve")->child; column;
-         column = column->next) {
-        cJSON *row = list->child;
-        for (const cJSON *cell = column->child; cell; cell = cell->next, row = row->next) {
-            if (!row)
-                cJSON_AddItemToArray(list, row = cJSON_CreateObject());
-            pn_json_set(row, column->string, cJSON_Duplicate(cell, false));
-        }
-    }
-    return list;
-}
-
 const pn_experiment_kind pn_evolve_kind = {
     {"evolve", "Tunes birth weights and rule coefficients by evolution strategies.", params},
     sizeof(evolution),
@@ -405,5 +413,5 @@ const pn_experiment_kind pn_evolve_kind = {
     .status = status,
     .result = result,
     .genome = make_genome,
-    .rows = rows,
+    .rows = pn_rows_of_curve,
 };

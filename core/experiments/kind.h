@@ -4,7 +4,8 @@
 
 #include "core/experiments/experiments.h"
 
-/* The shape of a round. One without tasks ends the experiment. */
+/* The shape of a round. One without tasks ends the experiment, and has the `outcome_size` of the
+ * round before it. */
 typedef struct {
     int tasks;
     size_t outcome_size; /* of each task, in bytes; a multiple of 8 */
@@ -56,6 +57,8 @@ struct pn_experiment {
     size_t scratch_size;       /* the bytes of `scratch` in each runner; set by `open` */
     size_t runner_bytes;       /* what each runner needs beyond that */
     double most_steps;
+    int curve_points;     /* in each curve of its result, for a kind that a study can test with */
+    size_t outcome_bytes; /* of a whole round, at most */
     pn_round largest;
     pn_state *state; /* owns the memory below and the kind's */
 
@@ -95,11 +98,16 @@ struct pn_runner {
     bool inner_busy;
 };
 
-extern const pn_experiment_kind pn_evolve_kind, pn_stability_kind, pn_recovery_kind, pn_study_kind;
+extern const pn_experiment_kind pn_evolve_kind, pn_stability_kind, pn_recovery_kind,
+    pn_analysis_kind, pn_study_kind;
 
-/* Sets memory aside for rounds of up to `tasks` tasks with outcomes of up to `outcome_size`. */
+/* Sets memory aside for rounds of that shape. */
 bool pn_experiment_make_room(pn_experiment *experiment, int tasks, size_t outcome_size,
                              pn_error *error);
+
+/* The same for rounds of up to the `largest` numbers, whose outcomes take `total_size` at most. */
+bool pn_experiment_make_uneven_room(pn_experiment *experiment, pn_round largest, size_t total_size,
+                                    pn_error *error);
 
 /* Works out what is derived, in a new round or after a load. */
 void pn_experiment_enter_round(pn_experiment *experiment);
@@ -107,8 +115,9 @@ void pn_experiment_enter_round(pn_experiment *experiment);
 /* The `shape` of a kind with one round. */
 pn_round pn_single_round(const pn_experiment *experiment);
 
+/* Of the present round, or once the experiment is finished of the last. */
 static inline void *pn_experiment_outcome(const pn_experiment *experiment, int index) {
-    return experiment->outcomes + (size_t)index * experiment->largest.outcome_size;
+    return experiment->outcomes + (size_t)index * experiment->shape.outcome_size;
 }
 
 /* Runs the runner's life towards the end of step number `steps`, as far as `ticks_left` allows.
@@ -120,3 +129,7 @@ void pn_runner_nest(pn_runner *runner, pn_experiment *inner);
 
 /* Runs that as far as `ticks_left` allows. True once it is finished. */
 bool pn_runner_work_inner(pn_runner *runner);
+
+/* For `rows`: one for each point of the result's "curve", or for each of its "lives". */
+cJSON *pn_rows_of_curve(const cJSON *result);
+cJSON *pn_rows_of_lives(const cJSON *result);

@@ -5,7 +5,9 @@
 #include "core/base/schema.h"
 #include "core/experiments/kind.h"
 
-static const pn_kind *const kinds[] = {&pn_evolve_kind.kind, &pn_stability_kind.kind, NULL};
+static const pn_kind *const kinds[] = {&pn_evolve_kind.kind,   &pn_stability_kind.kind,
+                                       &pn_recovery_kind.kind, &pn_analysis_kind.kind,
+                                       &pn_study_kind.kind,    NULL};
 
 static const pn_param kind_params[] = {
     {"kind", PN_TEXT, 0, PN_REQUIRED, 0, 0, "The kind of job."},
@@ -99,7 +101,8 @@ const cJSON *pn_experiment_settings(const pn_experiment *experiment) {
 size_t pn_experiment_bytes(const pn_experiment *experiment, int runners) {
     return pn_state_bytes(experiment->state) +
            (size_t)MIN(runners, experiment->largest.tasks) *
-               (experiment->runner_bytes + experiment->scratch_size);
+               (experiment->runner_bytes + experiment->scratch_size +
+                experiment->largest.outcome_size);
 }
 
 const char *const *pn_experiment_figures(const pn_experiment *experiment) {
@@ -171,8 +174,8 @@ cJSON *pn_experiment_status(const pn_experiment *experiment) {
     if (experiment->kind->status)
         return experiment->kind->status(experiment);
     cJSON *status = cJSON_CreateObject();
-    pn_json_set_number(status, "tasks", experiment->largest.tasks);
-    pn_json_set_number(status, "tasks_done", experiment->largest.tasks - experiment->missing);
+    pn_json_set_number(status, "tasks", experiment->shape.tasks);
+    pn_json_set_number(status, "tasks_done", experiment->shape.tasks - experiment->missing);
     return status;
 }
 

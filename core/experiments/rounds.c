@@ -6,11 +6,18 @@
 
 bool pn_experiment_make_room(pn_experiment *experiment, int tasks, size_t outcome_size,
                              pn_error *error) {
+    return pn_experiment_make_uneven_room(experiment, (pn_round){tasks, outcome_size},
+                                          (size_t)tasks * outcome_size, error);
+}
+
+bool pn_experiment_make_uneven_room(pn_experiment *experiment, pn_round largest, size_t total_size,
+                                    pn_error *error) {
     pn_state *state = experiment->state;
-    size_t total_size = (size_t)tasks * outcome_size;
+    size_t tasks = (size_t)largest.tasks;
     if (!pn_state_afford(state, (double)total_size, error))
         return false;
-    experiment->largest = (pn_round){tasks, outcome_size};
+    experiment->largest = largest;
+    experiment->outcome_bytes = total_size;
     pn_state_array(state, "round", "number", PN_I64, &experiment->round, 1);
     experiment->given = pn_state_array(state, "round", "given", PN_U8, NULL, tasks);
     experiment->outcomes = pn_state_array(state, "round", "outcomes", PN_U8, NULL, total_size);
@@ -30,7 +37,8 @@ void pn_experiment_enter_round(pn_experiment *experiment) {
 }
 
 pn_round pn_single_round(const pn_experiment *experiment) {
-    return experiment->round == 0 ? experiment->largest : (pn_round){0};
+    return experiment->round == 0 ? experiment->largest
+                                  : (pn_round){0, experiment->largest.outcome_size};
 }
 
 int pn_experiment_waiting(const pn_experiment *experiment) {

@@ -49,7 +49,7 @@ static const pn_param params[] = {
     {FIELD(freeze_at, PN_COUNT), PN_OPTIONAL, 0, 1e12, "Or after so many steps."},
     {"marks", PN_REALS, offsetof(stability, mark_list), PN_OPTIONAL, 1, MAX_MARKS,
      "The rising steps at which windows of age end; by default 100, 200, 500, 1000 and so on."},
-    {FIELD(perturbations, PN_ARRAY), PN_OPTIONAL, 1, 255,
+    {FIELD(perturbations, PN_ARRAY), PN_OPTIONAL, 0, 255,
      "A protocol for every life. `after` counts from its start."},
     {0},
 };
@@ -88,12 +88,9 @@ static bool read_marks(stability *self, pn_error *error) {
 }
 
 static bool make_protocol(stability *self, pn_error *error) {
-    if (self->perturbations) {
-        g_autoptr(cJSON) preview = pn_life_preview(self->base.subject, self->perturbations, error);
-        if (!preview)
-            return pn_error_within(error, "perturbations");
-        self->protocol = cJSON_Duplicate(self->perturbations, true);
-    }
+    if (!pn_protocol_check(self->base.subject, self->perturbations, error))
+        return pn_error_within(error, "perturbations");
+    self->protocol = cJSON_Duplicate(self->perturbations, true);
     if (!pn_json_get(self->base.settings, "freeze_at"))
         return true;
     cJSON *freeze = cJSON_CreateObject();
@@ -102,8 +99,8 @@ static bool make_protocol(stability *self, pn_error *error) {
     pn_json_set_text(freeze, "after", after);
     self->protocol = self->protocol ? self->protocol : cJSON_CreateArray();
     cJSON_AddItemToArray(self->protocol, freeze);
-    g_autoptr(cJSON) preview = pn_life_preview(self->base.subject, self->protocol, error);
-    return preview || pn_fail_at(error, "freeze_at", "%s", error->detail);
+    return pn_protocol_check(self->base.subject, self->protocol, error) ||
+           pn_fail_at(error, "freeze_at", "%s", error->detail);
 }
 
 static size_t reading_size(const stability *self) {
@@ -115,6 +112,7 @@ static bool open_stability(pn_experiment *experiment, pn_error *error) {
     self->metric_count = pn_trial_metric_count(experiment->subject);
     if (!read_marks(self, error) || !make_protocol(self, error))
         return false;
+    experiment->curve_points = self->mark_count;
     experiment->most_steps = (double)self->lives * (double)self->steps;
     size_t values = ((size_t)self->mark_count + 1) * reading_size(self);
     if (values * (size_t)self->lives > MAX_NUMBERS)
@@ -148,19 +146,8 @@ static double take_reading(pn_runner *runner) {
 
 static void start_life(pn_runner *runner) {
     const stability *self = (const stability *)runner->experiment;
-    const pn_network *network = pn_life_network(self->base.subject);
-    uint64_t seed = seed_of(self, runner->index);
-    pn_error never;
-    if (self->subject.instance) {
-        pn_life_load(runner->life, self->base.snapshot, &never);
-        pn_life_reseed(runner->life, seed);
-    } else {
-        size_t count = 0;
-        pn_life_rebirth(runner->life, seed, pn_network_genes(network, &count),
-                        pn_network_normalisation(network));
-    }
-    if (self->protocol)
-        cJSON_Delete(pn_life_perturb(runner->life, self->protocol, &never));
+    pn_subject_start(runner, &self->subject, seed_of(self, runner->index));
+    pn_protocol_apply(runner->life, self->protocol);
     take_reading(runner);
     runner->begun = true;
 }
@@ -302,13 +289,6 @@ static cJSON *result(const pn_experiment *experiment) {
     return figures;
 }
 
-static cJSON *rows(const cJSON *figures) {
-    cJSON *list = cJSON_Duplicate(pn_json_get(figures, "lives"), true);
-    for (cJSON *row = list->child; row; row = row->next)
-        cJSON_DeleteItemFromObjectCaseSensitive(row, "by_age");
-    return list;
-}
-
 const pn_experiment_kind pn_stability_kind = {
     {"stability", "Runs many unbroken lives, and reports how they fare with age.", params},
     sizeof(stability),
@@ -321,5 +301,5 @@ const pn_experiment_kind pn_stability_kind = {
     .shape = pn_single_round,
     .work = work,
     .result = result,
-    .rows = rows,
+    .rows = pn_rows_of_lives,
 };

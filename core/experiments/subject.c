@@ -6,6 +6,8 @@
 #include "core/life/description.h"
 #include "core/life/proposal.h"
 
+#define MAX_STEPS INT64_C(1000000000000)
+
 static bool read_fields(pn_experiment *experiment, const pn_subject *subject, pn_error *error) {
     size_t first = (size_t)((const char *)subject - (const char *)experiment);
     for (const pn_param *param = experiment->kind->kind.params; param->name; param++)
@@ -80,6 +82,45 @@ bool pn_subject_find(pn_experiment *experiment, pn_subject *subject, const pn_so
         return pn_fail_at(error, subject->instance ? "instance" : "body",
                           "a job needs a simulated body, and this one is remote");
     return experiment->subject != NULL;
+}
+
+void pn_subject_start(pn_runner *runner, const pn_subject *subject, uint64_t seed) {
+    const pn_network *network = pn_life_network(runner->experiment->subject);
+    pn_error never;
+    size_t count = 0;
+    if (subject->instance) {
+        pn_life_load(runner->life, runner->experiment->snapshot, &never);
+        pn_life_reseed(runner->life, seed);
+    } else {
+        pn_life_rebirth(runner->life, seed, pn_network_genes(network, &count),
+                        pn_network_normalisation(network));
+    }
+}
+
+static bool is_empty(const cJSON *protocol) {
+    return !protocol || (cJSON_IsArray(protocol) && !protocol->child);
+}
+
+bool pn_protocol_check(const pn_life *life, const cJSON *protocol, pn_error *error) {
+    if (is_empty(protocol))
+        return true;
+    g_autoptr(cJSON) preview = pn_life_preview(life, protocol, error);
+    return preview != NULL;
+}
+
+void pn_protocol_apply(pn_life *life, const cJSON *protocol) {
+    pn_error never;
+    if (!is_empty(protocol))
+        cJSON_Delete(pn_life_perturb(life, protocol, &never));
+}
+
+bool pn_steps_of(const pn_life *life, pn_duration duration, const char *key, int64_t least,
+                 int64_t *steps, pn_error *error) {
+    int64_t unit = duration.in_steps ? 1 : pn_life_body(life)->interface.period_us;
+    *steps = (duration.amount + unit - 1) / unit;
+    return (*steps >= least && *steps <= MAX_STEPS) ||
+           pn_fail_at(error, key, "\"%s\" must last from %" G_GINT64_FORMAT " to 1e12 steps", key,
+                      least);
 }
 
 uint64_t pn_trial_seed(uint64_t seed, int64_t round, int index) {

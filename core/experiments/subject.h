@@ -19,6 +19,18 @@ typedef struct {
 bool pn_subject_find(pn_experiment *experiment, pn_subject *subject, const pn_sources *sources,
                      cJSON **origin, pn_error *error);
 
+/* Starts the runner's life with that noise: as a fork of an instance, or else as a newborn. */
+void pn_subject_start(pn_runner *runner, const pn_subject *subject, uint64_t seed);
+
+/* A protocol is one perturbation or an array of them. NULL and [] do nothing. Only one that has
+ * been checked on a life of the same description may be applied. */
+bool pn_protocol_check(const pn_life *life, const cJSON *protocol, pn_error *error);
+void pn_protocol_apply(pn_life *life, const cJSON *protocol);
+
+/* A duration in steps of the life, rounded up. Refuses at `key` one of fewer than `least`. */
+bool pn_steps_of(const pn_life *life, pn_duration duration, const char *key, int64_t least,
+                 int64_t *steps, pn_error *error);
+
 /* The seed of life number `index` of a round. */
 uint64_t pn_trial_seed(uint64_t seed, int64_t round, int index);
 

@@ -48,7 +48,10 @@ typedef struct {
     float decay[PN_TRACES];
     float carry; /* of the old eligibility into the gradient */
 
-    bool move_theta, hold_wiring, gaussian;
+    bool move_theta, hold_wiring, gaussian, laplace;
+    const float *prior_shift; /* of each synapse, or NULL */
+    float *momentum;          /* of each synapse, or NULL */
+    float momentum_share;     /* of a move that goes into it */
     pn_key key;
     uint64_t update; /* counts the moves of theta */
     float step, prior_mean, prior_precision, gradient_gain, gradient_clip, noise_sd;

@@ -170,7 +170,8 @@ void pn_instance_run(pn_instance *self, int64_t tick);
 
 pn_slice pn_instance_upkeep;
 
-/* For the holder. Notes that the life has changed, at that cost; and wakes the upkeep if need be. */
+/* For the holder. Notes that the life has changed, at that cost; and wakes the upkeep if need be.
+ */
 void pn_instance_touch(pn_instance *self, int64_t effort_us);
 void pn_instance_plan_upkeep(pn_instance *self, pn_mode mode);
 pn_snapshot pn_instance_snapshot(pn_instance *self, const char *cause);

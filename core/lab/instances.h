@@ -56,10 +56,9 @@ pn_operation pn_lab_trash;    /* pn_page_params */
 pn_operation pn_lab_undelete; /* `item` is the id; pn_undelete_params; replies with a status */
 pn_operation pn_lab_purge;    /* `item` is the id; replies {} */
 
-extern const pn_param pn_create_params[], pn_change_params[],
-    pn_advance_params[], pn_fork_params[], pn_restore_params[], pn_import_params[],
-    pn_history_params[], pn_checkpoint_params[], pn_undelete_params[],
-    pn_synapse_params[], pn_export_params[];
+extern const pn_param pn_create_params[], pn_change_params[], pn_advance_params[], pn_fork_params[],
+    pn_restore_params[], pn_import_params[], pn_history_params[], pn_checkpoint_params[],
+    pn_undelete_params[], pn_synapse_params[], pn_export_params[];
 
 /* pn_export_params; the bytes that pn_lab_import takes. */
 GBytes *pn_lab_export(pn_lab *lab, const pn_request *request, pn_error *error);

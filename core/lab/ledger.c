@@ -92,8 +92,8 @@ static bool store_all(pn_instance *self, const pn_commit *commit, const pn_event
     return (!commit->kind || pn_store_add_event(store, self->id, event, error)) &&
            (self->events->len < PN_MAX_EVENTS / 100 || pn_store_trim_journal(store, at, error)) &&
            store_inputs(self, error) && pn_store_set_progress(store, at, error) &&
-           (!commit->record ||
-            pn_store_update_instance(store, self->id, self->name, 0, commit->record->json, error)) &&
+           (!commit->record || pn_store_update_instance(store, self->id, self->name, 0,
+                                                        commit->record->json, error)) &&
            pn_store_put_receipt(store, commit->receipt, commit->reply, error);
 }
 

@@ -26,7 +26,7 @@ struct pn_work {
     void *context;
     int most, active;
     int64_t due_us;
-    int64_t wakes; /* counts them, and the slices that left it awake */
+    int64_t wakes;        /* counts them, and the slices that left it awake */
     GSequenceIter *place; /* in the queue, or NULL */
 };
 

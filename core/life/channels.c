@@ -27,7 +27,8 @@ static char *describe_shape(const cJSON *channels) {
                            observations == 1 ? "" : "s", actions, actions == 1 ? "" : "s");
 }
 
-bool pn_life_check_channels(const pn_life *life, const cJSON *needed, const char *whose, pn_error *error) {
+bool pn_life_check_channels(const pn_life *life, const cJSON *needed, const char *whose,
+                            pn_error *error) {
     g_autoptr(cJSON) channels = pn_life_channels(life);
     if (cJSON_Compare(needed, channels, true))
         return true;
@@ -36,7 +37,7 @@ bool pn_life_check_channels(const pn_life *life, const cJSON *needed, const char
     g_autofree char *wanted_names = pn_json_print(needed);
     g_autofree char *found_names = pn_json_print(channels);
     bool same_counts = strcmp(wanted, found) == 0;
-    return pn_fail_at(error, "body", "the %s is for a body with %.200s, and \"%s\" has %.200s", whose,
-                      same_counts ? wanted_names : wanted, pn_life_body(life)->kind->kind.name,
-                      same_counts ? found_names : found);
+    return pn_fail_at(error, "body", "the %s is for a body with %.200s, and \"%s\" has %.200s",
+                      whose, same_counts ? wanted_names : wanted,
+                      pn_life_body(life)->kind->kind.name, same_counts ? found_names : found);
 }

@@ -97,8 +97,8 @@ pn_life *pn_genome_start(const pn_genome *genome, const cJSON *network, const cJ
     g_autoptr(cJSON) description =
         pn_description_make(genome->description, network, body, seed, error);
     g_autoptr(pn_life) life = description ? pn_life_embody(description, byte_limit, error) : NULL;
-    if (!life || !pn_life_check_channels(life, genome->channels, "genome", error) || !pn_life_complete(life, error) ||
-        !check_network(genome, life, error))
+    if (!life || !pn_life_check_channels(life, genome->channels, "genome", error) ||
+        !pn_life_complete(life, error) || !check_network(genome, life, error))
         return NULL;
     pn_life_rebirth(life, seed, genome->genes, genome->normalisation);
     return g_steal_pointer(&life);

@@ -25,6 +25,7 @@ const pn_kind *const pn_perturbation_kinds[] = {
     &pn_stimulate.kind,
     &pn_cut.kind,
     &pn_jolt.kind,
+    &pn_consolidate.kind,
     &pn_push.kind,
     &pn_scale.kind,
     &pn_new_cue.kind,

@@ -43,8 +43,8 @@ static void add_timing(cJSON *network, int64_t period_us) {
 static void add_inputs(cJSON *populations, cJSON *sources, const pn_interface *body) {
     const pn_channel *channels = body->observations;
     for (int i = 0; i < body->observation_count; i++) {
-        for (int k = i; k < (body->observation_count <= MOST_PAIRED ? body->observation_count : i + 1);
-             k++) {
+        for (int k = i;
+             k < (body->observation_count <= MOST_PAIRED ? body->observation_count : i + 1); k++) {
             g_autofree char *name = k == i ? g_strdup_printf("sense_%d", i + 1)
                                            : g_strdup_printf("sense_%d_%d", i + 1, k + 1);
             if (k == i)
@@ -69,8 +69,8 @@ static void propose_sampling(cJSON *network, const pn_interface *body) {
         g_autofree char *name = g_strdup_printf("motor_%d", i + 1);
         add(populations, name, "{'kind':'stochastic','size':%d,'homeostasis':'shared'}",
             CELLS_PER_ACTION);
-        add(decoders, name, "{'kind':'pools','population':'%s','actions':['%s'],'scale':%.9g}", name,
-            body->actions[i].name, reach_of(&body->actions[i]));
+        add(decoders, name, "{'kind':'pools','population':'%s','actions':['%s'],'scale':%.9g}",
+            name, body->actions[i].name, reach_of(&body->actions[i]));
         pn_json_append(projections->child, "to", cJSON_CreateString(name));
     }
 }

@@ -65,3 +65,8 @@ void pn_network_jolt(pn_network *network, int projection, const float *offsets) 
     p->rule->storage->edit(p, &(pn_edit){.offsets = offsets});
     p->rule->storage->derive(p, true);
 }
+
+void pn_network_consolidate(pn_network *network, int projection, double share) {
+    pn_projection *p = network->projections[projection];
+    p->rule->storage->edit(p, &(pn_edit){.consolidation = share});
+}

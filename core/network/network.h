@@ -142,3 +142,6 @@ void pn_network_unbar(pn_network *network, uint8_t bar);
 
 /* Adds to theta where a projection rewires, and to the weight elsewhere. */
 void pn_network_jolt(pn_network *network, int projection, const float *offsets);
+
+/* Moves each prior mean of a projection that rewires by a share of its way to theta. */
+void pn_network_consolidate(pn_network *network, int projection, double share);

@@ -55,9 +55,10 @@ typedef struct {
 typedef struct {
     const bool *cut;
     const float *offsets;
+    double consolidation; /* or, with neither, the share of the way that prior means move */
 } pn_edit;
 
-/* What a way of storing synapses can do. The functions from `fold` on may be NULL. */
+/* What a way of storing synapses can do. The functions from `count_genes` on may be NULL. */
 typedef struct {
     size_t struct_size;
     size_t bytes_per_pair, bytes_per_synapse; /* an upper estimate; a pair need not be connected */
@@ -69,6 +70,7 @@ typedef struct {
     void (*read)(const pn_projection *projection, pn_synapse *synapses);
     pn_weighing (*weigh)(const pn_projection *projection);
     void (*edit)(pn_projection *projection, const pn_edit *edit); /* followed by derive */
+    size_t (*count_genes)(const pn_projection *projection);       /* in place of the rule's */
     void (*fold)(pn_projection *projection);                      /* every PN_FOLD_TICKS */
     void (*close)(pn_projection *projection, bool move_theta);    /* when the window closes */
 } pn_storage;

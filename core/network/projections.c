@@ -195,11 +195,17 @@ static void append_input(pn_projection *projection) {
     *end = projection;
 }
 
+static size_t gene_count(const pn_projection *projection) {
+    const pn_rule *rule = projection->rule;
+    return rule->storage->count_genes ? rule->storage->count_genes(projection)
+                                      : projection->synapse_count * (size_t)rule->genes;
+}
+
 void pn_projections_build(pn_network *network) {
     for (int i = 0; i < network->projection_count; i++) {
         pn_projection *projection = network->projections[i];
         draw_wiring(projection);
-        network->gene_count += projection->synapse_count * (size_t)projection->rule->genes;
+        network->gene_count += gene_count(projection);
     }
     network->genes =
         pn_state_array(network->state, "network", "genes", PN_F32, NULL, network->gene_count);
@@ -208,7 +214,7 @@ void pn_projections_build(pn_network *network) {
     for (int i = 0; i < network->projection_count; i++) {
         pn_projection *projection = network->projections[i];
         projection->genes = genes;
-        genes += projection->synapse_count * (size_t)projection->rule->genes;
+        genes += gene_count(projection);
         projection->bars = pn_network_dynamic(network, projection->owner, "bars", PN_U8,
                                               projection->synapse_count);
         projection->rule->storage->build(projection);

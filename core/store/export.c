@@ -111,7 +111,8 @@ static const pn_param event_params[] = {
 };
 
 static const pn_param checkpoint_params[] = {
-    {"branch", PN_COUNT, offsetof(pn_checkpoint, at.branch), PN_REQUIRED, 1, PN_IMPORTED_BRANCH, ""},
+    {"branch", PN_COUNT, offsetof(pn_checkpoint, at.branch), PN_REQUIRED, 1, PN_IMPORTED_BRANCH,
+     ""},
     {"tick", PN_COUNT, offsetof(pn_checkpoint, at.tick), PN_REQUIRED, 0, LARGEST, ""},
     {"seq", PN_COUNT, offsetof(pn_checkpoint, at.seq), PN_REQUIRED, 0, LARGEST, ""},
     {PN_PARAM(pn_checkpoint, created, PN_COUNT), PN_REQUIRED, 0, LARGEST, ""},

@@ -60,8 +60,9 @@ bool pn_store_delete_genome(pn_store *store, const char *name, pn_error *error) 
 }
 
 cJSON *pn_store_genomes(pn_store *store, const char *after, int limit, pn_error *error) {
-    return pn_store_values(store,
-                           PN_SQL("SELECT summary FROM genomes WHERE name > ? ORDER BY name LIMIT ?",
-                                  pn_text(after), pn_int(limit)),
-                           error);
+    return pn_store_values(
+        store,
+        PN_SQL("SELECT summary FROM genomes WHERE name > ? ORDER BY name LIMIT ?", pn_text(after),
+               pn_int(limit)),
+        error);
 }

@@ -1,4 +1,5 @@
-/* Stored genomes. A summary is {"name", "hash", "genes", "body", "model", "created", "training"}. */
+/* Stored genomes. A summary is {"name", "hash", "genes", "body", "model", "created", "training"}.
+ */
 #pragma once
 
 #include "core/life/genome.h"

@@ -71,7 +71,8 @@ bool pn_retrace_has_changes(const pn_retrace *self) {
 
 bool pn_retrace_check_exact(const pn_retrace *self, pn_error *error) {
     g_autofree char *platform = pn_life_platform(self->life);
-    return strcmp(self->start->platform, platform) == 0 || self->start->at.tick == self->goal.tick ||
+    return strcmp(self->start->platform, platform) == 0 ||
+           self->start->at.tick == self->goal.tick ||
            pn_fail(error, PN_CONFLICT,
                    "that time was lived on \"%s\", and \"%s\" would give other bits",
                    self->start->platform, platform);

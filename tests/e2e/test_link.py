@@ -4,6 +4,7 @@ import json
 import sqlite3
 import struct
 import time
+from contextlib import suppress
 
 import numpy
 import pytest
@@ -100,8 +101,9 @@ def test_in_lockstep_every_step_gets_one_reply_whatever_is_wrong_with_it(client)
     assert [wire.hear()["seq"], wire.hear()["seq"]] == [9, 10]
     counts = a.link()["counts"]
     assert [counts[key] for key in ("answered", "missing", "repeated", "refused")] == [3, 3, 2, 6]
-    wire.socket.send("x" * 300000)
-    assert wire.hear() is None
+    with suppress(ConnectionError):
+        wire.socket.send("x" * 300000)
+    until(lambda: not a.link()["connected"])
 
 
 def test_a_new_connection_fences_off_the_old_and_a_life_without_one_waits(client):

@@ -16,7 +16,8 @@ static const char *const integrator_names[] = {"rk4", "fast", "implicit", NULL};
 static const int integrators[] = {mjINT_RK4, mjINT_EULER, mjINT_IMPLICIT};
 
 const pn_param pn_task_params[] = {
-    {PN_PARAM(fields, model, PN_TEXT), PN_REQUIRED, 0, 0, "The name of an uploaded model, or of rover, arm or ant."},
+    {PN_PARAM(fields, model, PN_TEXT), PN_REQUIRED, 0, 0,
+     "The name of an uploaded model, or of rover, arm or ant."},
     {PN_PARAM(fields, integrator, PN_CHOICE), PN_OPTIONAL, 0, 0,
      "In place of the model's own. `fast` is MuJoCo's Euler, a quarter of the work of `rk4`.",
      integrator_names},

@@ -66,20 +66,35 @@ INLINE void add_window(const pn_sweep *s, group g, const batch *b) {
     }
 }
 
-INLINE void move_theta(const pn_sweep *s, group g, const batch *b) {
+/* The prior's pull, before it is scaled. */
+INLINE floats towards_mean(const pn_sweep *s, size_t i, floats theta, bool plain) {
+    floats way = s->prior_mean - theta;
+    if (!plain && s->prior_shift)
+        way += AT(s->prior_shift + i);
+    return !plain && s->laplace ? choose(less(way, splat(0)), splat(-1), splat(1)) : way;
+}
+
+/* Built twice: `plain` is the Gaussian prior with one mean, and no momentum. */
+INLINE void move_theta(const pn_sweep *s, group g, const batch *b, bool plain) {
     for (size_t row = g.row; row < g.row + g.contacts; row++) {
         for (size_t lane = 0; lane < PN_LANES; lane += WIDTH) {
             size_t i = row * PN_LANES + lane;
             floats theta = AT(s->theta + i);
             floats pull = clamp(AT(s->trace[PN_GRADIENT] + i) * s->gradient_gain, -s->gradient_clip,
                                 s->gradient_clip);
-            pull = scaled_sum(s->prior_mean - theta, s->prior_precision, pull);
+            pull = scaled_sum(towards_mean(s, i, theta, plain), s->prior_precision, pull);
             floats kick = AT(b->noise[row - g.row] + g.lane + lane) * s->noise_sd;
-            floats next =
-                clamp(theta + scaled_sum(pull, s->step, kick), s->theta_min, s->theta_max);
+            floats move = scaled_sum(pull, s->step, kick);
+            floats speed = !plain && s->momentum ? AT(s->momentum + i) : move;
+            if (!plain && s->momentum)
+                move = scaled_sum(move - speed, s->momentum_share, speed);
+            floats next = clamp(theta + move, s->theta_min, s->theta_max);
             lanes moves = lanes_of((uint32_t)s->live[row] >> lane);
             if (s->hold_wiring)
                 moves &= ~(less(splat(0), next) ^ less(splat(0), theta));
+            if (!plain && s->momentum) /* what meets a wall bounces */
+                AT(s->momentum + i) =
+                    choose(moves & ~less(splat(0), magnitude(theta + move - next)), move, -move);
             AT(s->theta + i) = choose(moves, next, theta);
         }
     }
@@ -143,8 +158,11 @@ INLINE size_t sweep_batch(const pn_sweep *s, const pn_sweep *reporter, size_t fi
             (group){row, (first + i) * PN_LANES, s->groups.contacts[first + i], i * PN_LANES};
     for (size_t i = 0; s->add_window && i < count; i++)
         add_window(s, groups[i], &b);
-    for (size_t i = 0; s->move_theta && i < count; i++)
-        move_theta(s, groups[i], &b);
+    bool plain = !s->laplace && !s->prior_shift && !s->momentum;
+    for (size_t i = 0; s->move_theta && plain && i < count; i++)
+        move_theta(s, groups[i], &b, true);
+    for (size_t i = 0; s->move_theta && !plain && i < count; i++)
+        move_theta(s, groups[i], &b, false);
     for (size_t i = 0; i < count; i++)
         sum_weights(s, reporter, groups[i], &b, c);
     for (size_t lane = 0; lane < count * PN_LANES; lane++)

@@ -57,10 +57,10 @@ static bool store_genome(pn_queue *queue, const pn_job *job, const pn_experiment
         return true;
     const char *wanted = pn_json_text(settings, "genome");
     bool replace = cJSON_IsTrue(pn_json_get(settings, "replace"));
-    g_autofree char *name = wanted && (replace || !pn_store_has_genome(store, wanted))
-                                ? g_strdup(wanted)
-                                : g_strdup_printf("%.40s-%" G_GINT64_FORMAT,
-                                                  wanted ? wanted : "job", job->id);
+    g_autofree char *name =
+        wanted && (replace || !pn_store_has_genome(store, wanted))
+            ? g_strdup(wanted)
+            : g_strdup_printf("%.40s-%" G_GINT64_FORMAT, wanted ? wanted : "job", job->id);
     pn_json_set_text(result, "genome", name);
     pn_json_set_number(genome->training, "job", (double)job->id);
     g_autoptr(cJSON) summary = pn_store_put_genome(store, name, genome, error);
@@ -95,7 +95,8 @@ static pn_experiment *reopen(pn_queue *queue, int64_t id, pn_error *error) {
     pn_lab *lab = queue->lab;
     g_autoptr(GBytes) plan = pn_store_part(lab->store, id, "plan", error);
     g_autoptr(GBytes) saved = plan ? pn_store_part(lab->store, id, "progress", error) : NULL;
-    pn_experiment *resumed = saved ? pn_experiment_open(plan, saved, pn_lab_room(lab), error) : NULL;
+    pn_experiment *resumed =
+        saved ? pn_experiment_open(plan, saved, pn_lab_room(lab), error) : NULL;
     return resumed || !plan ? resumed : pn_experiment_open(plan, NULL, pn_lab_room(lab), error);
 }
 
@@ -109,9 +110,9 @@ static void start(pn_queue *queue, pn_job *job, bool alone) {
         return;
     }
     job->save_due_us = g_get_monotonic_time() + SAVE_US;
-    if (job->run && !pn_queue_commit(queue, job, pn_job_moved(job->record, "running"),
-                                     (pn_receipt){0},
-                                     pn_store_begin_lazily(queue->lab->store, &error), &error))
+    if (job->run &&
+        !pn_queue_commit(queue, job, pn_job_moved(job->record, "running"), (pn_receipt){0},
+                         pn_store_begin_lazily(queue->lab->store, &error), &error))
         g_clear_pointer(&job->run, pn_run_free);
 }
 

@@ -238,9 +238,9 @@ cJSON *pn_lab_delete_job(pn_lab *lab, const pn_request *request, pn_error *error
     PN_LOCKED(&lab->queue->lock);
     g_autoptr(cJSON) record =
         pn_request_id(request, "job", &id, error) ? pn_store_job(lab->store, id, error) : NULL;
-    if (!record || !(has_ended(record) || pn_fail(error, PN_CONFLICT,
-                                                  "job %s has not ended: cancel it first",
-                                                  request->name)))
+    if (!record ||
+        !(has_ended(record) ||
+          pn_fail(error, PN_CONFLICT, "job %s has not ended: cancel it first", request->name)))
         return NULL;
     return pn_store_delete_job(lab->store, id, error) ? cJSON_CreateObject() : NULL;
 }

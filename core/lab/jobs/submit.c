@@ -117,8 +117,8 @@ static bool check_genome_name(pn_queue *queue, const cJSON *settings, pn_error *
 }
 
 static cJSON *new_record(const fields *given, const cJSON *settings, cJSON *schedule) {
-    static const char *const unknown[] = {"eta_s",  "started", "ended",  "status", "result",
-                                          "error",  "expect",  "passed", "parent"};
+    static const char *const unknown[] = {"eta_s", "started", "ended",  "status", "result",
+                                          "error", "expect",  "passed", "parent"};
     cJSON *record = cJSON_CreateObject();
     pn_json_set_number(record, "id", 0);
     pn_json_set_text(record, "kind", pn_json_text(settings, "kind"));
@@ -165,11 +165,11 @@ cJSON *pn_lab_submit(pn_lab *lab, const pn_request *request, pn_error *error) {
         return NULL;
     bool scheduled = cJSON_IsObject(pn_json_get(record, "schedule"));
     PN_LOCKED(&queue->lock);
-    bool ok = pn_store_begin(lab->store, error) &&
-              (queue->open->len < MOST_OPEN_JOBS ||
-               pn_fail(error, PN_CONFLICT, "%d jobs are waiting, which is the limit",
-                       MOST_OPEN_JOBS)) &&
-              (scheduled || pn_queue_store_plan(queue, record, experiment, error));
+    bool ok =
+        pn_store_begin(lab->store, error) &&
+        (queue->open->len < MOST_OPEN_JOBS ||
+         pn_fail(error, PN_CONFLICT, "%d jobs are waiting, which is the limit", MOST_OPEN_JOBS)) &&
+        (scheduled || pn_queue_store_plan(queue, record, experiment, error));
     if (!pn_queue_commit(queue, NULL, record, request->receipt, ok, error))
         return NULL;
     pn_work_wake(queue->planner);

@@ -84,7 +84,8 @@ static void admit(pn_port *port, pn_link_step *step) {
         port->last_seq = step->seq;
     }
     if (port->realtime && (step->flaw[0] || step->repeat)) {
-        pn_link_reply *reply = step->repeat ? NULL : pn_port_reply(port, PN_REPLY_REFUSED, step->flaw);
+        pn_link_reply *reply =
+            step->repeat ? NULL : pn_port_reply(port, PN_REPLY_REFUSED, step->flaw);
         if (reply) {
             reply->seq = step->seq;
             pn_port_answer(port, reply);

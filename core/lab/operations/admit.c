@@ -57,10 +57,11 @@ static cJSON *store_new(pn_instance *self, const pn_arrival *arrival, pn_receipt
     g_auto(pn_snapshot) snapshot = pn_instance_snapshot(self, arrival->kind);
     pn_view view = pn_instance_look(self, true);
     g_autoptr(cJSON) reply = pn_instance_describe(self, &self->record, &view);
-    const pn_commit commit = {arrival->kind,     arrival->origin,
-                              PN_EVENT_NOTE,     &self->record,
-                              receipt,           reply,
-                              .first = add_rows, .context = &(admission){arrival, &snapshot, reply}};
+    const pn_commit commit = {
+        arrival->kind,     arrival->origin,
+        PN_EVENT_NOTE,     &self->record,
+        receipt,           reply,
+        .first = add_rows, .context = &(admission){arrival, &snapshot, reply}};
     if (pn_snapshot_upload(self->lab, &snapshot, error) && pn_instance_commit(self, &commit, error))
         return g_steal_pointer(&reply);
     pn_store_release_blob(self->lab->store, snapshot.checkpoint.blob);

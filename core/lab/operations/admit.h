@@ -4,7 +4,7 @@
 #include "core/lab/instance.h"
 
 typedef struct {
-    const char *name;    /* NULL for the first free one of `stem`-1, `stem`-2 and so on */
+    const char *name; /* NULL for the first free one of `stem`-1, `stem`-2 and so on */
     const char *stem;
     const cJSON *record; /* to start from, or NULL */
     cJSON *origin;       /* is taken */

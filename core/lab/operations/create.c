@@ -47,9 +47,9 @@ static pn_life *give_birth(pn_lab *lab, const fields *given, pn_error *error) {
         g_autoptr(pn_genome) genome = pn_store_load_genome(lab->store, given->genome, room, error);
         if (!genome)
             pn_error_within(error, "genome");
-        return genome ? pn_genome_start(genome, given->network, given->body, given->seed, room,
-                                        error)
-                      : NULL;
+        return genome
+                   ? pn_genome_start(genome, given->network, given->body, given->seed, room, error)
+                   : NULL;
     }
     return pn_life_of_preset(given->preset, given->network, given->body, given->seed, room, error);
 }

@@ -26,9 +26,10 @@ const pn_param pn_proposal_params[] = {
 
 cJSON *pn_lab_put_model(pn_lab *lab, const pn_request *request, pn_error *error) {
     const char *main = NULL;
-    g_autoptr(GBytes) bundle = pn_params_read(request->fields, pn_model_params, (void *)&main, error)
-                                   ? pn_bundle_make(request->upload, main, error)
-                                   : NULL;
+    g_autoptr(GBytes) bundle =
+        pn_params_read(request->fields, pn_model_params, (void *)&main, error)
+            ? pn_bundle_make(request->upload, main, error)
+            : NULL;
     if (!bundle || !pn_lab_find_space(lab, (int64_t)g_bytes_get_size(bundle), error))
         return NULL;
     return pn_catalogue_put(lab->catalogue, request->name, bundle, error);

@@ -7,7 +7,7 @@
 extern const pn_perturbation_kind pn_swap_actions, pn_invert_actions, pn_disable_actions;
 extern const pn_perturbation_kind pn_sensor_noise, pn_sensor_dropout, pn_sensor_delay;
 extern const pn_perturbation_kind pn_freeze, pn_freeze_wiring, pn_set_parameter;
-extern const pn_perturbation_kind pn_silence, pn_stimulate, pn_cut, pn_jolt;
+extern const pn_perturbation_kind pn_silence, pn_stimulate, pn_cut, pn_jolt, pn_consolidate;
 extern const pn_perturbation_kind pn_push, pn_scale, pn_new_cue, pn_reward_pulse, pn_lift;
 
 enum { PN_MAX_LISTED = 1024 }; /* names or neurons in one request */

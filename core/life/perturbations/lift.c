@@ -31,8 +31,8 @@ static void lift(pn_life *life, const pn_perturbation *self) {
 
 const pn_perturbation_kind pn_lift = {
     {"lift",
-     "Undoes the perturbations that last or hold, but for lasting jolts and cuts that regrow. "
-     "Those still to come stay.",
+     "Undoes the perturbations that last or hold, but for lasting jolts, consolidation and cuts "
+     "that regrow. Those still to come stay.",
      params},
     sizeof(cJSON *),
     .on_steps = true,

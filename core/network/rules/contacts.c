@@ -59,21 +59,29 @@ static void load_one(void *context, size_t synapse, size_t place) {
     o->placed[place] = o->listed[synapse];
 }
 
+void pn_contacts_copy(const pn_contacts *layout, float *placed, float *listed, bool to_list) {
+    orders o = {placed, listed};
+    if (to_list)
+        pn_contacts_visit(layout, save_one, &o);
+    else
+        pn_contacts_visit(layout, load_one, &o);
+}
+
 static void reorder(const void *context, void *data, void *canonical, G_GNUC_UNUSED size_t size,
                     bool saving) {
-    orders o = {data, canonical};
-    if (saving)
-        pn_contacts_visit(context, save_one, &o);
-    else
-        pn_contacts_visit(context, load_one, &o);
+    pn_contacts_copy(context, data, canonical, saving);
+}
+
+float *pn_contacts_alloc(const pn_contacts *layout) {
+    return pn_network_dynamic(layout->projection->network, NULL, NULL, PN_F32,
+                              layout->row_count * PN_LANES);
 }
 
 float *pn_contacts_declare(const pn_contacts *layout, const char *name) {
     const pn_projection *p = layout->projection;
-    float *data = pn_network_dynamic(p->network, NULL, NULL, PN_F32, layout->row_count * PN_LANES);
     return pn_state_declare(p->network->state, p->owner, name,
                             (pn_field){.type = PN_F32,
-                                       .data = data,
+                                       .data = pn_contacts_alloc(layout),
                                        .columns = p->synapse_count,
                                        .reorder = reorder,
                                        .context = layout});

@@ -25,5 +25,10 @@ static inline void pn_contacts_visit(const pn_contacts *layout,
             visit(context, synapse++, layout->places[pair] + contact * PN_LANES);
 }
 
+/* Zeroed memory with a float for each synapse, and a copy between that and the order of synapses.
+ */
+float *pn_contacts_alloc(const pn_contacts *layout);
+void pn_contacts_copy(const pn_contacts *layout, float *placed, float *listed, bool to_list);
+
 /* Declares a float for each synapse as a field of the projection. */
 float *pn_contacts_declare(const pn_contacts *layout, const char *name);

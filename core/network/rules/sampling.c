@@ -13,22 +13,36 @@
  *
  * within [theta_min, theta_max]. Without reward theta settles to the prior's mean, with variance
  * T prior_sd^2. The weights stand still between updates and e and g are linear in y (z - p), so
- * their ticks are summed once for each window (window.h) and pair, with the same result. */
+ * their ticks are summed once for each window (window.h) and pair, with the same result.
+ *
+ * The Laplace prior pulls with sign(prior_mean - theta) / prior_sd instead, and theta settles to
+ * the variance 2 (T prior_sd)^2. Hamiltonian dynamics (Yu, Kappel, Legenstein, Song, Chen and
+ * Maass, 2016) pass the move above through a momentum v, and leave that law as it is:
+ *
+ *   v += (1 - exp(-update / tau_m)) (move - v),  theta += v
+ *
+ * priors.h has the means of single synapses. T and beta start at their boost times their value, and
+ * approach it with the time constant anneal_s. */
 #include <string.h>
 
 #include "core/base/maths.h"
-#include "core/network/rules/contacts.h"
+#include "core/network/rules/priors.h"
 
 enum { CHEAP, GAUSSIAN };
 static const char *const noise_names[] = {"cheap", "gaussian", NULL};
+static const char *const prior_names[] = {"gaussian", "laplace", NULL};
+static const char *const dynamics_names[] = {"langevin", "hamiltonian", NULL};
 
 typedef struct {
     pn_projection common;
     double beta_per_s, temperature, prior_mean, prior_sd, gradient_gain, gradient_clip;
     double tau_e_s, tau_g_s, theta_offset, theta_min, theta_max, theta_mean, theta_sd;
-    int noise;
+    double tau_m_s, temperature_boost, beta_boost, anneal_s;
+    int noise, prior, dynamics;
+    bool scaffold;
 
     pn_contacts layout;
+    pn_priors priors;
     pn_sweep sweep;
     uint16_t *live;
     float *sums[PN_TRACES], *factor[PN_TRACES];
@@ -57,12 +71,23 @@ static const pn_param params[] = {
     {PN_PARAM(sampling, noise, PN_CHOICE), "\"cheap\"", 0, 0,
      "`cheap` draws xi as the sum of two uniform bytes, which theta adds up to the same law.",
      noise_names},
+    {PN_PARAM(sampling, prior, PN_CHOICE), "\"gaussian\"", 0, 0,
+     "The shape of the prior. For `laplace`, `prior_sd` is its scale.", prior_names},
+    {PN_PARAM(sampling, dynamics, PN_CHOICE), "\"langevin\"", 0, 0,
+     "`hamiltonian` gives theta a momentum.", dynamics_names},
+    {PN_PARAM(sampling, tau_m_s, PN_REAL), "50", 0.001, 1e6, "The time constant of that."},
+    {PN_PARAM(sampling, temperature_boost, PN_REAL), "1", 0, 100, "Multiplies T at birth."},
+    {PN_PARAM(sampling, beta_boost, PN_REAL), "1", 0, 100, "Multiplies beta at birth."},
+    {PN_PARAM(sampling, anneal_s, PN_REAL), "3600", 0.001, 1e9,
+     "The time constant with which both boosts fade."},
+    {PN_PARAM(sampling, scaffold, PN_BOOL), "false", 0, 0,
+     "Gives it genes: a prior mean for each pair of neurons, and factors of T and beta."},
     {0},
 };
 
-static const char *const knobs[] = {"beta_per_s", "temperature",   "prior_mean",
-                                    "prior_sd",   "gradient_gain", "gradient_clip",
-                                    "tau_e_s",    "tau_g_s",       NULL};
+static const char *const knobs[] = {
+    "beta_per_s",    "temperature", "prior_mean", "prior_sd", "gradient_gain",
+    "gradient_clip", "tau_e_s",     "tau_g_s",    "tau_m_s",  NULL};
 
 static bool check(pn_projection *p, G_GNUC_UNUSED cJSON *description, pn_error *error) {
     if (!p->from.head->kind->spiking)
@@ -129,6 +154,13 @@ static void build(pn_projection *p) {
     self->sweep.theta = pn_contacts_declare(&self->layout, "theta");
     self->sweep.trace[PN_ELIGIBILITY] = pn_contacts_declare(&self->layout, "eligibility");
     self->sweep.trace[PN_GRADIENT] = pn_contacts_declare(&self->layout, "gradient");
+    if (self->dynamics)
+        self->sweep.momentum = pn_contacts_declare(&self->layout, "momentum");
+    pn_priors_declare(&self->priors, &self->layout);
+}
+
+static size_t count_genes(const pn_projection *p) {
+    return ((const sampling *)p)->scaffold ? pn_scaffold_genes(p) : 0;
 }
 
 static void report_rewiring(void *context, uint32_t pair, bool born) {
@@ -142,6 +174,7 @@ static void report_rewiring(void *context, uint32_t pair, bool born) {
 static void sweep(sampling *self, bool add_window, bool move_theta, bool counted) {
     pn_network *network = self->common.network;
     pn_sweep *s = &self->sweep;
+    s->prior_shift = pn_priors_shifts(&self->priors);
     s->add_window = add_window;
     s->move_theta = move_theta;
     s->rewired = counted && network->observer.rewired ? report_rewiring : NULL;
@@ -169,14 +202,17 @@ static void derive(pn_projection *p, bool changed) {
 /* The draws wait in the array of gradients. */
 static void place_theta(void *context, size_t synapse, size_t place) {
     const sampling *self = context;
+    const float *shifts = pn_priors_shifts(&self->priors);
     self->sweep.theta[place] =
-        (float)(self->theta_mean + self->theta_sd * self->sweep.trace[PN_GRADIENT][synapse]);
+        (float)(self->theta_mean + self->theta_sd * self->sweep.trace[PN_GRADIENT][synapse]) +
+        (shifts ? shifts[place] : 0);
 }
 
 static void birth(pn_projection *p) {
     sampling *self = (sampling *)p;
     float *draws = self->sweep.trace[PN_GRADIENT];
     pn_normals(pn_projection_key(p, PN_NOISE_BIRTH), 0, draws, p->synapse_count);
+    pn_priors_birth(&self->priors, self->scaffold);
     pn_contacts_visit(&self->layout, place_theta, self);
     memset(draws, 0, p->synapse_count * sizeof *draws);
     derive(p, false);
@@ -238,19 +274,31 @@ static void advance_presynaptic(sampling *self) {
     }
 }
 
+static double factor_of(const sampling *self, double boost, int gene) {
+    const pn_clock *clock = self->common.network->clock;
+    double left = boost == 1 ? 0 : pn_exp(-pn_clock_seconds(clock, clock->tick) / self->anneal_s);
+    return (1 + (boost - 1) * left) *
+           (self->scaffold ? pn_scaffold_factor(&self->common, gene) : 1);
+}
+
 static void prepare_move(sampling *self) {
     const pn_network *network = self->common.network;
     pn_sweep *s = &self->sweep;
-    double step = self->beta_per_s * network->tick_s * network->window.ticks;
+    double update_s = network->tick_s * network->window.ticks;
+    double step = self->beta_per_s * factor_of(self, self->beta_boost, PN_BETA_GENE) * update_s;
+    double temperature =
+        self->temperature * factor_of(self, self->temperature_boost, PN_TEMPERATURE_GENE);
     s->key = pn_projection_key(&self->common, PN_NOISE_SYNAPSE);
     s->update = (uint64_t)network->clock->tick / network->window.ticks;
     s->hold_wiring = network->wiring_frozen;
+    s->laplace = self->prior;
+    s->momentum_share = s->momentum ? (float)(1 - pn_exp(-update_s / self->tau_m_s)) : 0;
     s->step = (float)step;
     s->prior_mean = (float)self->prior_mean;
-    s->prior_precision = (float)(1 / (self->prior_sd * self->prior_sd));
+    s->prior_precision = (float)(1 / (self->prior_sd * (s->laplace ? 1 : self->prior_sd)));
     s->gradient_gain = (float)(self->gradient_gain * network->tick_s * 1000);
     s->gradient_clip = (float)self->gradient_clip;
-    s->noise_sd = (float)sqrt(2 * self->temperature * step);
+    s->noise_sd = (float)sqrt(2 * temperature * step);
 }
 
 static void close_window(pn_projection *p, bool move_theta) {
@@ -294,8 +342,12 @@ static void edit_one(void *context, size_t synapse, size_t place) {
 }
 
 static void edit(pn_projection *p, const pn_edit *change) {
-    const sampling *self = (sampling *)p;
-    pn_contacts_visit(&self->layout, edit_one, &(visitor){self, .edit = change});
+    sampling *self = (sampling *)p;
+    if (change->offsets || change->cut)
+        pn_contacts_visit(&self->layout, edit_one, &(visitor){self, .edit = change});
+    else
+        pn_priors_consolidate(&self->priors, self->sweep.theta, self->prior_mean,
+                              change->consolidation);
 }
 
 static pn_weighing weigh(const pn_projection *p) {
@@ -304,8 +356,8 @@ static pn_weighing weigh(const pn_projection *p) {
 
 static const pn_storage storage = {
     .struct_size = sizeof(sampling),
-    .bytes_per_pair = 25,
-    .bytes_per_synapse = 14,
+    .bytes_per_pair = 29,
+    .bytes_per_synapse = 22,
     .check = check,
     .build = build,
     .birth = birth,
@@ -313,6 +365,7 @@ static const pn_storage storage = {
     .read = read_synapses,
     .weigh = weigh,
     .edit = edit,
+    .count_genes = count_genes,
     .close = close_window,
 };
 

@@ -59,7 +59,8 @@ static GBytes *find(void *context, const char *reference, char **pinned, pn_erro
     if (!pn_store_number(self->store, PN_SQL("SELECT 1 FROM bundles WHERE hash = ?", pn_text(hash)),
                          &stored, error))
         return NULL;
-    return stored ? compile_once(self, hash, NULL, error) : compile_stored(self->store, hash, error);
+    return stored ? compile_once(self, hash, NULL, error)
+                  : compile_stored(self->store, hash, error);
 }
 
 pn_catalogue *pn_catalogue_open(pn_store *store) {
@@ -124,7 +125,8 @@ cJSON *pn_catalogue_put(pn_catalogue *self, const char *name, GBytes *bundle, pn
 cJSON *pn_catalogue_list(pn_catalogue *self, const char *name, pn_error *error) {
     g_autoptr(cJSON) summaries = pn_store_values(
         self->store,
-        PN_SQL("SELECT summary FROM models WHERE coalesce(name = ?, 1) ORDER BY name", pn_text(name)),
+        PN_SQL("SELECT summary FROM models WHERE coalesce(name = ?, 1) ORDER BY name",
+               pn_text(name)),
         error);
     if (!summaries || !name || summaries->child)
         return g_steal_pointer(&summaries);

@@ -69,7 +69,8 @@ void pn_compiler_main(void) {
     int output = dup(STDOUT_FILENO); /* MuJoCo may print */
     GBytes *compiled = NULL;
     if (main && !(dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 && confine()))
-        pn_fail(&error, PN_UNAVAILABLE, "this system has no seccomp, so uploads cannot be confined");
+        pn_fail(&error, PN_UNAVAILABLE,
+                "this system has no seccomp, so uploads cannot be confined");
     else if (main && g_hash_table_steal(files, PN_MAIN_ENTRY))
         compiled = pn_model_compile(files, main->data, &error);
     if (compiled)

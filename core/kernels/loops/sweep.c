@@ -89,12 +89,14 @@ INLINE void move_theta(const pn_sweep *s, group g, const batch *b, bool plain) {
             if (!plain && s->momentum)
                 move = scaled_sum(move - speed, s->momentum_share, speed);
             floats next = clamp(theta + move, s->theta_min, s->theta_max);
-            lanes moves = lanes_of((uint32_t)s->live[row] >> lane);
+            lanes live = lanes_of((uint32_t)s->live[row] >> lane);
+            lanes moves = live;
             if (s->hold_wiring)
                 moves &= ~(less(splat(0), next) ^ less(splat(0), theta));
             if (!plain && s->momentum) /* what meets a wall bounces */
                 AT(s->momentum + i) =
-                    choose(moves & ~less(splat(0), magnitude(theta + move - next)), move, -move);
+                    choose(moves & ~less(splat(0), magnitude(theta + move - next)), move,
+                           choose(live, -move, speed));
             AT(s->theta + i) = choose(moves, next, theta);
         }
     }

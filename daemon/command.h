@@ -19,8 +19,8 @@ typedef struct {
     bool (*run)(pn_error *error);
 } pn_command;
 
-extern const pn_command pn_serve_command, pn_token_command, pn_run_command, pn_backup_command,
-    pn_check_command, pn_bench_command;
+extern const pn_command pn_serve_command, pn_token_command, pn_run_command, pn_worker_command,
+    pn_backup_command, pn_check_command, pn_bench_command;
 
 /* Fills the command's variables, which point into the result. */
 cJSON *pn_flags_read(const pn_command *command, char **arguments, pn_error *error);

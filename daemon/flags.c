@@ -62,10 +62,13 @@ static bool add_config(const pn_command *command, cJSON *given, pn_error *error)
         return !path;
     if (!pn_params_read_all(config, command->flags, PN_MOST_TABLES, error))
         return pn_fail(error, error->kind, "%s: %s", path, error->detail);
-    const char *data = pn_json_text(config, "data");
-    g_autofree char *absolute = data ? pn_path_beside(path, data) : NULL;
-    if (absolute)
-        pn_json_set_text(config, "data", absolute);
+    static const char *const paths[] = {"data", "nats_credentials"};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        const char *own = pn_json_text(config, paths[i]);
+        g_autofree char *absolute = own ? pn_path_beside(path, own) : NULL;
+        if (absolute)
+            pn_json_set_text(config, paths[i], absolute);
+    }
     pn_json_fill(given, config);
     return true;
 }

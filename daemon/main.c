@@ -7,13 +7,8 @@
 enum { EXIT_USAGE = 2 };
 
 static const pn_command *const commands[] = {
-    &pn_serve_command,
-    &pn_token_command,
-    &pn_run_command,
-    &pn_backup_command,
-    &pn_check_command,
-    &pn_bench_command,
-    NULL,
+    &pn_serve_command,  &pn_token_command, &pn_run_command,   &pn_worker_command,
+    &pn_backup_command, &pn_check_command, &pn_bench_command, NULL,
 };
 
 static void print_usage(FILE *to) {

@@ -16,6 +16,7 @@ enum { BAR_WIDTH = 30, BEAT_US = 200000, LARGEST_EXPORT = 2000 << 20 };
 typedef struct {
     const char *job, *out;
     int workers;
+    pn_nats_settings nats;
 } options;
 
 static options given;
@@ -25,6 +26,7 @@ static const pn_param params[] = {
      "A JSON file with the body of POST /v1/jobs. It gives genomes and instances as files."},
     {PN_PARAM(options, out, PN_TEXT), PN_REQUIRED, 1, 4000, "The folder for the results."},
     {PN_PARAM(options, workers, PN_INT), "0", 0, 1024, "Threads; 0 for one a processor."},
+    PN_NATS_PARAMS(options),
     {0},
 };
 
@@ -158,6 +160,7 @@ static bool run_job(pn_error *error) {
     g_autofree char *state = g_build_filename(given.out, "state", NULL);
     pn_lab_settings settings = pn_lab_defaults(state);
     settings.workers = given.workers;
+    settings.nats = given.nats;
     g_autoptr(pn_lab) lab = pn_lab_open(&settings, error);
     g_autoptr(cJSON) earlier = lab ? pn_lab_wait_job(lab, "1", 0, error) : NULL;
     if (!lab || !(earlier || submit(lab, request, error)) ||

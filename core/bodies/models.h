@@ -13,6 +13,9 @@ typedef GBytes *pn_model_finder(void *context, const char *reference, char **pin
  * a function of its description. */
 void pn_models_use(pn_model_finder *finder, void *context);
 
+/* Asks that finder. */
+GBytes *pn_model_find(const char *reference, char **pinned, pn_error *error);
+
 /* Compiles the file `main` of a bundle: an archive (core/base/archive.h) of files by path. MuJoCo
  * will also read any file that the MJCF names, and take any time, so confine the process first. */
 GBytes *pn_model_compile(GHashTable *files, const char *main, pn_error *error);

@@ -64,6 +64,9 @@ GBytes *pn_experiment_save(const pn_experiment *experiment);
 /* `saved` is NULL to start from the beginning. */
 pn_experiment *pn_experiment_open(GBytes *plan, GBytes *saved, size_t byte_limit, pn_error *error);
 
+/* Brings a copy up to date, between the tasks of its runners. After a failure, free it. */
+bool pn_experiment_load(pn_experiment *experiment, GBytes *saved, pn_error *error);
+
 /* ---- Handing out tasks ---- */
 
 typedef struct {
@@ -76,11 +79,17 @@ typedef struct {
  * or given. */
 bool pn_experiment_take(pn_experiment *experiment, pn_task *task);
 
+/* Lets a task that was taken be taken again. */
+void pn_experiment_put_back(pn_experiment *experiment, pn_task task);
+
 /* Notes the share of a task that is done, and takes its new bookmark unless that is NULL. */
 void pn_experiment_mark(pn_experiment *experiment, pn_task task, double share, GBytes *bookmark);
 
 /* Hands in an outcome; a repeated one is ignored. The last of a round begins the next. */
 void pn_experiment_give(pn_experiment *experiment, pn_task task, const void *outcome);
+
+/* The bytes of each outcome of the present round. */
+size_t pn_experiment_outcome_size(const pn_experiment *experiment);
 
 /* How many tasks are there to be taken now. */
 int pn_experiment_waiting(const pn_experiment *experiment);

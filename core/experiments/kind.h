@@ -73,6 +73,7 @@ struct pn_experiment {
     int next_task;  /* all before it are taken or given */
     int waiting;    /* tasks neither taken nor given */
     int missing;    /* tasks not given */
+    bool *taken;    /* for each task, whether it is taken or given */
     double *shares; /* for each task, how much is done */
 };
 

@@ -145,7 +145,7 @@ static bool load_subject(pn_experiment *experiment, GHashTable *plan, pn_error *
     return experiment->subject && pn_life_load(experiment->subject, saved, error);
 }
 
-static bool load_progress(pn_experiment *experiment, GBytes *saved, pn_error *error) {
+bool pn_experiment_load(pn_experiment *experiment, GBytes *saved, pn_error *error) {
     g_autoptr(GHashTable) entries = pn_archive_open_bytes(saved, error);
     if (!entries || !pn_state_load(experiment->state, entries, error))
         return false;
@@ -153,6 +153,7 @@ static bool load_progress(pn_experiment *experiment, GBytes *saved, pn_error *er
     for (int i = 0; i < experiment->shape.tasks; i++) {
         g_autofree char *name = bookmark_name(i);
         const pn_entry *entry = g_hash_table_lookup(entries, name);
+        g_clear_pointer(&experiment->bookmarks[i], g_bytes_unref);
         if (entry)
             experiment->bookmarks[i] = g_bytes_new(entry->data, entry->count);
     }
@@ -164,7 +165,8 @@ pn_experiment *pn_experiment_open(GBytes *plan, GBytes *saved, size_t byte_limit
     g_autoptr(pn_experiment) experiment =
         entries ? begin(pn_archive_get_json(entries, "settings", error), byte_limit, error) : NULL;
     bool ok = experiment && load_subject(experiment, entries, error) &&
-              complete(experiment, error) && (!saved || load_progress(experiment, saved, error));
+              complete(experiment, error) &&
+              (!saved || pn_experiment_load(experiment, saved, error));
     return ok ? g_steal_pointer(&experiment) : NULL;
 }
 

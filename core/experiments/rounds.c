@@ -22,6 +22,7 @@ bool pn_experiment_make_uneven_room(pn_experiment *experiment, pn_round largest,
     experiment->given = pn_state_array(state, "round", "given", PN_U8, NULL, tasks);
     experiment->outcomes = pn_state_array(state, "round", "outcomes", PN_U8, NULL, total_size);
     experiment->bookmarks = PN_ALLOC(state, GBytes *, tasks);
+    experiment->taken = PN_ALLOC(state, bool, tasks);
     experiment->shares = PN_ALLOC(state, double, tasks);
     return true;
 }
@@ -31,6 +32,7 @@ void pn_experiment_enter_round(pn_experiment *experiment) {
     experiment->next_task = experiment->missing = 0;
     for (int i = 0; i < experiment->shape.tasks; i++) {
         experiment->missing += !experiment->given[i];
+        experiment->taken[i] = experiment->given[i];
         experiment->shares[i] = experiment->given[i] ? 1 : 0;
     }
     experiment->waiting = experiment->missing;
@@ -39,6 +41,10 @@ void pn_experiment_enter_round(pn_experiment *experiment) {
 pn_round pn_single_round(const pn_experiment *experiment) {
     return experiment->round == 0 ? experiment->largest
                                   : (pn_round){0, experiment->largest.outcome_size};
+}
+
+size_t pn_experiment_outcome_size(const pn_experiment *experiment) {
+    return experiment->shape.outcome_size;
 }
 
 int pn_experiment_waiting(const pn_experiment *experiment) {
@@ -52,12 +58,19 @@ bool pn_experiment_finished(const pn_experiment *experiment) {
 bool pn_experiment_take(pn_experiment *experiment, pn_task *task) {
     if (experiment->waiting == 0)
         return false;
-    while (experiment->given[experiment->next_task])
+    while (experiment->taken[experiment->next_task])
         experiment->next_task++;
     int index = experiment->next_task++;
+    experiment->taken[index] = true;
     experiment->waiting--;
     *task = (pn_task){experiment->round, index, experiment->bookmarks[index]};
     return true;
+}
+
+void pn_experiment_put_back(pn_experiment *experiment, pn_task task) {
+    experiment->taken[task.index] = false;
+    experiment->next_task = MIN(experiment->next_task, task.index);
+    experiment->waiting++;
 }
 
 void pn_experiment_mark(pn_experiment *experiment, pn_task task, double share, GBytes *bookmark) {

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "core/bodies/models.h"
+
 enum { UNSTARTED, EVOLVING, TESTING };
 enum { MOST_PROBES = 64 };
 
@@ -30,10 +32,24 @@ static const pn_param params[] = {
     {0},
 };
 
+/* Cells are built later and elsewhere, so each uploaded model is named with its hash now. */
+static void pin_models(cJSON *value, bool names_model) {
+    pn_error ignored;
+    g_autofree char *pinned = NULL;
+    g_autoptr(GBytes) found = names_model && cJSON_IsString(value)
+                                  ? pn_model_find(value->valuestring, &pinned, &ignored)
+                                  : NULL;
+    if (found)
+        cJSON_SetValuestring(value, pinned);
+    for (cJSON *item = value->child; item; item = item->next)
+        pin_models(item, item->string ? g_str_has_suffix(item->string, "model") : names_model);
+}
+
 static bool open_study(pn_experiment *experiment, pn_error *error) {
     pn_study *self = (pn_study *)experiment;
     if (self->evolve && !cJSON_IsObject(self->evolve) && !cJSON_IsBool(self->evolve))
         return pn_fail_at(error, "evolve", "\"evolve\" must be an object, or false");
+    pin_models(experiment->settings, false);
     size_t outcome_size = pn_study_plan(self, error);
     return outcome_size && pn_experiment_make_room(experiment, self->group_count * self->seeds,
                                                    outcome_size, error);

@@ -1,1 +1,1 @@
-pn_layer(lab BELOW pn_store pn_experiments)
+pn_layer(lab BELOW pn_store pn_experiments PACKAGES libnats)

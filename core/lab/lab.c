@@ -1,5 +1,4 @@
 /* Opening and closing the lab, and its memory limit. */
-#include <sched.h>
 #include <unistd.h>
 
 #include "core/lab/instance.h"
@@ -24,6 +23,9 @@ const pn_param pn_lab_params[] = {
     {SETTING(trash_time, PN_TIME), "\"7d\"", 1, 1e9, "How long a deleted instance is kept."},
     {SETTING(input_time, PN_TIME), "\"1h\"", 0, 1e9,
      "How much of a remote life's age its robot's inputs are kept for, to replay it."},
+    PN_NATS_PARAMS(pn_lab_settings),
+    {SETTING(local_jobs, PN_BOOL), "true", 0, 0,
+     "Whether its own threads work on jobs too. If not, jobs wait for workers."},
     {0},
 };
 
@@ -36,10 +38,8 @@ pn_lab_settings pn_lab_defaults(const char *data) {
 }
 
 static pn_lab_settings resolve(pn_lab_settings settings) {
-    cpu_set_t processors;
-    sched_getaffinity(0, sizeof processors, &processors);
-    if (settings.workers == 0)
-        settings.workers = CPU_COUNT(&processors);
+    settings.workers = pn_threads_for(settings.workers);
+    settings.local_jobs |= !settings.nats.url;
     if (settings.memory_mb == 0)
         settings.memory_mb = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / MIB * 3 / 4;
     settings.data = g_strdup(settings.data);

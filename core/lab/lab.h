@@ -3,6 +3,7 @@
  * Any thread may call any function between open and close. The lab logs through g_log. */
 #pragma once
 
+#include "core/lab/cluster/settings.h"
 #include "core/lab/page.h"
 #include "core/store/receipts.h"
 
@@ -16,6 +17,8 @@ typedef struct {
     int64_t memory_mb; /* for all lives; 0: three quarters of the machine's */
     int64_t quota_mb;
     int64_t checkpoint_every, checkpoint_cpu, trash_time, input_time; /* microseconds */
+    pn_nats_settings nats; /* used only while the lab opens */
+    bool local_jobs;
 } pn_lab_settings;
 
 extern const pn_param pn_lab_params[];
@@ -70,9 +73,10 @@ typedef struct {
     int64_t jobs_running, jobs_queued, jobs_scheduled;
     int64_t memory_bytes, memory_limit_bytes, disk_bytes, quota_bytes;
     bool disk_full;
-    int workers;
+    int workers, remote_threads;
     /* Totals since the lab was opened. */
-    int64_t ticks, checkpoints, checkpoint_failures, faults, guards_fired;
+    int64_t ticks, checkpoints, checkpoint_failures, faults, guards_fired, remote_tasks;
+    uint64_t nats_bytes_in, nats_bytes_out;
     double busy_s;                 /* wall time that workers spent on lives and jobs */
     double slipped_s;              /* wall time that paced instances fell behind and gave up */
     double hold_s, longest_hold_s; /* for which checkpoints held lives */

@@ -1,5 +1,6 @@
 #include "core/lab/pool.h"
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -86,6 +87,12 @@ static void *serve(void *context) {
             pn_wait_until(&pool->sooner, &pool->lock, work ? work->due_us : PN_ASLEEP);
     }
     return NULL;
+}
+
+int pn_threads_for(int wanted) {
+    cpu_set_t processors;
+    sched_getaffinity(0, sizeof processors, &processors);
+    return wanted ? wanted : CPU_COUNT(&processors);
 }
 
 pn_pool *pn_pool_new(const char *name, int threads, int niceness) {

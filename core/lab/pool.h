@@ -2,6 +2,7 @@
  * takes turns evenly, and a pool with nothing due uses no processor time. */
 #pragma once
 
+#include "core/experiments/experiments.h"
 #include "core/lab/sync.h"
 
 typedef struct pn_pool pn_pool;
@@ -9,6 +10,9 @@ typedef struct pn_work pn_work;
 
 /* Does a short part of the work, and returns when it is next due, or PN_ASLEEP. */
 typedef int64_t pn_slice(void *context);
+
+/* So many, or for 0 one for each processor. */
+int pn_threads_for(int wanted);
 
 pn_pool *pn_pool_new(const char *name, int threads, int niceness);
 
@@ -46,4 +50,17 @@ static inline void pn_stride_adapt(pn_stride *stride, int64_t took_us, bool whol
         stride->doublings--;
     else if (took_us < 700 && whole && stride->doublings < 20)
         stride->doublings++;
+}
+
+/* Works on a runner's task until it is done or the time has come, and keeps `now_us` up. */
+static inline const void *pn_stride_work(pn_stride *stride, pn_runner *runner, int64_t until_us,
+                                         int64_t *now_us) {
+    const void *outcome = NULL;
+    do {
+        int64_t began_us = *now_us;
+        outcome = pn_runner_work(runner, pn_stride_ticks(*stride));
+        *now_us = g_get_monotonic_time();
+        pn_stride_adapt(stride, *now_us - began_us, !outcome);
+    } while (!outcome && *now_us < until_us);
+    return outcome;
 }

@@ -14,6 +14,11 @@ void pn_models_use(pn_model_finder *finder, void *context) {
     finder_context = context;
 }
 
+GBytes *pn_model_find(const char *reference, char **pinned, pn_error *error) {
+    pn_fail(error, PN_NOT_FOUND, "there is no model \"%.100s\"", reference);
+    return find_upload ? find_upload(finder_context, reference, pinned, error) : NULL;
+}
+
 mjModel *pn_model_open(cJSON *description, pn_error *error) {
     const char *reference = pn_json_text(description, "model");
     g_autofree char *path = g_strdup_printf("bodies/%s.xml", reference);
@@ -21,9 +26,7 @@ mjModel *pn_model_open(cJSON *description, pn_error *error) {
     if (shipped)
         return pn_mj_compile(shipped->text, error);
     g_autofree char *pinned = NULL;
-    pn_fail(error, PN_NOT_FOUND, "there is no model \"%.100s\"", reference);
-    g_autoptr(GBytes) compiled =
-        find_upload ? find_upload(finder_context, reference, &pinned, error) : NULL;
+    g_autoptr(GBytes) compiled = pn_model_find(reference, &pinned, error);
     if (compiled)
         pn_json_set_text(description, "model", pinned);
     return compiled ? pn_mj_load(compiled, error) : NULL;

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/lab/cluster/dispatcher.h"
 #include "core/store/jobs.h"
 #include "core/store/sql.h"
 
@@ -41,7 +42,9 @@ static pn_job *add_job(pn_queue *queue, cJSON *record) {
 
 pn_queue *pn_queue_open(pn_lab *lab, pn_error *error) {
     g_autoptr(cJSON) records = pn_store_open_jobs(lab->store, error);
-    if (!records)
+    const pn_nats_settings *nats = &lab->settings.nats;
+    pn_dispatcher *dispatcher = records && nats->url ? pn_dispatcher_open(nats, error) : NULL;
+    if (!records || (nats->url && !dispatcher))
         return NULL;
     pn_queue *queue = g_new(pn_queue, 1);
     *queue = (pn_queue){lab,
@@ -50,7 +53,8 @@ pn_queue *pn_queue_open(pn_lab *lab, pn_error *error) {
                         NULL,
                         PTHREAD_MUTEX_INITIALIZER,
                         PTHREAD_COND_INITIALIZER,
-                        g_ptr_array_new_with_free_func(job_free)};
+                        g_ptr_array_new_with_free_func(job_free),
+                        dispatcher};
     queue->planner = pn_work_new(queue->planners, pn_queue_planner, queue, 1);
     while (records->child)
         add_job(queue, cJSON_DetachItemFromArray(records, 0));
@@ -69,6 +73,7 @@ void pn_queue_close(pn_queue *queue) {
     for (guint i = 0; i < queue->open->len; i++)
         pn_job_save(queue, queue->open->pdata[i]);
     g_ptr_array_unref(queue->open);
+    g_clear_pointer(&queue->dispatcher, pn_dispatcher_close);
     pn_work_free(queue->planner);
     pn_work_free(queue->clerk);
     pn_pool_free(queue->planners);
@@ -80,6 +85,8 @@ bool pn_job_is(const pn_job *job, const char *state) {
 }
 
 void pn_queue_measure(pn_queue *queue, pn_lab_statistics *statistics) {
+    if (queue->dispatcher)
+        pn_dispatcher_measure(queue->dispatcher, statistics);
     PN_LOCKED(&queue->lock);
     for (guint i = 0; i < queue->open->len; i++) {
         statistics->jobs_running += pn_job_is(queue->open->pdata[i], "running");

@@ -14,6 +14,7 @@
 #include "core/lab/jobs.h"
 
 typedef struct pn_run pn_run;
+typedef struct pn_dispatcher pn_dispatcher;
 
 typedef struct {
     int64_t id;
@@ -29,7 +30,8 @@ struct pn_queue {
     pn_work *planner;
     pthread_mutex_t lock;
     pthread_cond_t ended;
-    GPtrArray *open; /* pn_job: those that have not ended, oldest first */
+    GPtrArray *open;           /* pn_job: those that have not ended, oldest first */
+    pn_dispatcher *dispatcher; /* NULL without NATS */
 };
 
 /* ---- queue.c: under the lock ---- */
@@ -97,3 +99,11 @@ void pn_run_show(pn_run *run, cJSON *job, bool brief);
 
 /* As pn_experiment_save, with the tasks that no worker is at bookmarked. */
 GBytes *pn_run_save(pn_run *run);
+GBytes *pn_run_plan(pn_run *run);
+
+/* Takes a task for another machine, which may tell its share. Every loan is settled: with the
+ * packed outcome, or else by putting the task back. Settling returns whether the outcome was taken.
+ */
+bool pn_run_lend(pn_run *run, pn_task *task);
+void pn_run_mark(pn_run *run, pn_task task, double share);
+bool pn_run_settle(pn_run *run, pn_task task, GBytes *packed);

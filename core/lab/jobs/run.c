@@ -3,13 +3,17 @@
 #include <math.h>
 #include <sched.h>
 
-#include "core/lab/jobs/queue.h"
+#include "core/lab/cluster/dispatcher.h"
+#include "core/store/pack.h"
 
 enum { SLICE_US = 4000, BOOKMARK_US = 3000000 };
 
 /* At the end of a round a worker waits awake for this long, since waking takes longer than many
  * rounds have left. */
 enum { SPIN_US = 400 };
+
+/* A round that is over sooner than this would only be held up by other machines. */
+enum { LEND_AFTER_US = 10000 };
 
 typedef struct {
     pn_runner *runner;
@@ -28,6 +32,7 @@ struct pn_run {
     atomic_llong rounds;  /* completed since it started */
     pthread_mutex_t lock; /* of what follows */
     pn_experiment *experiment;
+    int64_t round_began_us;
     GQueue idle, midway; /* seats */
     pn_error error;
 };
@@ -57,30 +62,33 @@ static bool begin_task(pn_run *run, seat *self, pn_error *error) {
     return begin_task(run, self, error);
 }
 
-static const void *work_until(seat *self, int64_t until_us, int64_t *now_us) {
-    const void *outcome = NULL;
-    do {
-        int64_t began_us = *now_us;
-        outcome = pn_runner_work(self->runner, pn_stride_ticks(self->stride));
-        *now_us = g_get_monotonic_time();
-        pn_stride_adapt(&self->stride, *now_us - began_us, !outcome);
-    } while (!outcome && *now_us < until_us);
-    return outcome;
+/* Under the lock. Returns whether that began a round. */
+static bool give(pn_run *run, pn_task task, const void *outcome) {
+    bool was_exhausted = pn_experiment_waiting(run->experiment) == 0;
+    pn_experiment_give(run->experiment, task, outcome);
+    if (pn_experiment_finished(run->experiment))
+        pn_work_wake(run->queue->clerk);
+    if (!was_exhausted || pn_experiment_waiting(run->experiment) == 0)
+        return false;
+    run->round_began_us = g_get_monotonic_time();
+    run->rounds++;
+    return true;
 }
 
-/* Under the lock. Returns whether that completed a round. */
+static void wake(pn_run *run) {
+    if (run->queue->lab->settings.local_jobs)
+        pn_work_wake(run->work);
+}
+
+/* Under the lock. Returns whether that began a round. */
 static bool hand_in(pn_run *run, seat *self, const void *outcome, GBytes *bookmark) {
     if (!outcome) {
         pn_experiment_mark(run->experiment, self->task, pn_runner_share(self->runner), bookmark);
         g_queue_push_tail(&run->midway, self);
         return false;
     }
-    bool was_exhausted = pn_experiment_waiting(run->experiment) == 0;
-    pn_experiment_give(run->experiment, self->task, outcome);
     g_queue_push_head(&run->idle, self);
-    if (pn_experiment_finished(run->experiment))
-        pn_work_wake(run->queue->clerk);
-    return was_exhausted && pn_experiment_waiting(run->experiment) > 0;
+    return give(run, self->task, outcome);
 }
 
 static bool next_round_begins(const pn_run *run, int64_t rounds) {
@@ -108,7 +116,7 @@ static bool do_one(pn_run *run, int64_t until_us, int64_t *now_us) {
         pn_work_wake(run->queue->clerk);
         return false;
     }
-    const void *outcome = work_until(self, until_us, now_us);
+    const void *outcome = pn_stride_work(&self->stride, self->runner, until_us, now_us);
     GBytes *bookmark = NULL;
     if (!outcome && *now_us >= self->bookmark_due_us) {
         bookmark = pn_runner_bookmark(self->runner);
@@ -117,10 +125,8 @@ static bool do_one(pn_run *run, int64_t until_us, int64_t *now_us) {
     pthread_mutex_lock(&run->lock);
     bool new_round = hand_in(run, self, outcome, bookmark);
     pthread_mutex_unlock(&run->lock);
-    if (new_round) {
-        run->rounds++;
-        pn_work_wake(run->work);
-    }
+    if (new_round)
+        wake(run);
     return true;
 }
 
@@ -147,7 +153,9 @@ pn_run *pn_run_start(pn_queue *queue, pn_experiment *experiment, pn_error *error
                     pn_experiment_progress(experiment),
                     .lock = PTHREAD_MUTEX_INITIALIZER,
                     .experiment = experiment};
-    pn_work_wake(run->work);
+    wake(run);
+    if (queue->dispatcher)
+        pn_dispatcher_attach(queue->dispatcher, run);
     return run;
 }
 
@@ -157,6 +165,8 @@ static void seat_free(void *self) {
 }
 
 void pn_run_free(pn_run *run) {
+    if (run->queue->dispatcher)
+        pn_dispatcher_detach(run->queue->dispatcher, run);
     pn_work_free(run->work);
     g_queue_clear_full(&run->idle, seat_free);
     g_queue_clear_full(&run->midway, seat_free);
@@ -193,4 +203,36 @@ GBytes *pn_run_save(pn_run *run) {
                            pn_runner_bookmark(self->runner));
     }
     return pn_experiment_save(run->experiment);
+}
+
+/* ---- Tasks for other machines ---- */
+
+GBytes *pn_run_plan(pn_run *run) {
+    PN_LOCKED(&run->lock);
+    return pn_experiment_plan(run->experiment);
+}
+
+bool pn_run_lend(pn_run *run, pn_task *task) {
+    PN_LOCKED(&run->lock);
+    bool early = g_get_monotonic_time() < run->round_began_us + LEND_AFTER_US;
+    return !(early && run->queue->lab->settings.local_jobs) &&
+           pn_experiment_take(run->experiment, task);
+}
+
+void pn_run_mark(pn_run *run, pn_task task, double share) {
+    PN_LOCKED(&run->lock);
+    pn_experiment_mark(run->experiment, task, share, NULL);
+}
+
+bool pn_run_settle(pn_run *run, pn_task task, GBytes *packed) {
+    PN_LOCKED(&run->lock);
+    size_t size = pn_experiment_outcome_size(run->experiment);
+    pn_error ignored;
+    g_autoptr(GBytes) outcome = packed ? pn_unpack(packed, size, &ignored) : NULL;
+    bool whole = outcome && g_bytes_get_size(outcome) == size;
+    if (!whole)
+        pn_experiment_put_back(run->experiment, task);
+    if (!whole || give(run, task, g_bytes_get_data(outcome, NULL)))
+        wake(run);
+    return whole;
 }

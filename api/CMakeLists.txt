@@ -1,4 +1,5 @@
 pn_layer(api BELOW pn_lab PACKAGES libmicrohttpd libwebsockets libsodium)
+include(${PROJECT_SOURCE_DIR}/web/bundle.cmake)
 
 add_executable(example-robot examples/robot.c)
 target_link_libraries(example-robot PRIVATE PkgConfig::api_packages)

@@ -85,6 +85,7 @@ bool pn_reply_replay(pn_call *call, const pn_replay *replay, pn_error *error) {
     pn_json_set_number(head, "to_tick", (double)replay->to_tick);
     pn_json_set(head, "hash", pn_json_hash(replay->hash));
     pn_json_set(head, "ends", cJSON_Duplicate(replay->ends, true));
+    cJSON_AddItemReferenceToObject(head, "frames", replay->frames);
     pn_text_json(text, head);
     g_string_truncate(text, text->len - 1); /* reopens the object */
     add_all(&(writer){text}, replay);

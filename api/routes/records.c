@@ -30,6 +30,11 @@ static bool replay(pn_call *call, pn_error *error) {
     return window && pn_reply_replay(call, window, error);
 }
 
+static bool glimpse(pn_call *call, pn_error *error) {
+    g_autoptr(pn_replay) window = pn_lab_glimpse(call->lab, &call->request, error);
+    return window && pn_reply_replay(call, window, error);
+}
+
 static const pn_route routes[] = {
     {"GET", "/v1/instances/{name}/hash", PN_VIEWER, "The hash of all that decides its future.",
      pn_lab_hash, .reply = "Hash"},
@@ -45,6 +50,9 @@ static const pn_route routes[] = {
     {"GET", "/v1/instances/{name}/replay", PN_VIEWER,
      "Every spike, observation and action of a past window. As CSV, the steps alone.",
      .handle = replay, .query = pn_replay_params, .reply = "Replay", .flags = PN_ROUTE_TABLE},
+    {"GET", "/v1/instances/{name}/glimpse", PN_VIEWER,
+     "The same for the moments to come, which a copy of it lives.", .handle = glimpse,
+     .query = pn_glimpse_params, .reply = "Replay", .flags = PN_ROUTE_TABLE},
     {0},
 };
 
@@ -113,6 +121,7 @@ static const pn_member replay_members[] = {
     {"steps", "object", "`ticks`, `reward`, and `observations` and `actions` by name."},
     {"rewiring", "object", "`ticks`, `projections`, `pre`, `post` and `born`."},
     {"ends", "object", "`ticks` and `causes` of the episodes that ended."},
+    {"frames", "object[]", "`tick`, `pose` and, if some neurons do not spike, `activity`."},
     {0},
 };
 

@@ -93,7 +93,7 @@ cJSON *pn_pose_json(const pn_life *life) {
     return rounded(pose, (size_t)body->pose_count);
 }
 
-static cJSON *activity_json(const pn_life *life) {
+cJSON *pn_activity_json(const pn_life *life) {
     uint32_t count = pn_network_neuron_count(pn_life_network(life));
     g_autofree float *activity = g_new(float, count);
     pn_network_activity(pn_life_network(life), activity);
@@ -110,7 +110,7 @@ static void sample(pn_source *source, pn_topic topic, const pn_life *life) {
     if (topic == PN_TOPIC_BODY)
         pn_json_set(message, "pose", pn_pose_json(life));
     else
-        pn_json_set(message, "values", activity_json(life));
+        pn_json_set(message, "values", pn_activity_json(life));
     pn_source_tell(source, tick, message);
 }
 

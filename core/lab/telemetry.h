@@ -27,3 +27,6 @@ void pn_telemetry_finish(pn_telemetry *telemetry, const pn_life *life, int64_t n
 
 /* The body's pose as an array. */
 cJSON *pn_pose_json(const pn_life *life);
+
+/* The output of each neuron, or of the first few thousand, as an array. */
+cJSON *pn_activity_json(const pn_life *life);

@@ -36,7 +36,9 @@ static cJSON *describe_geom(const mjModel *model, int id) {
     cJSON_AddStringToObject(geom, "name", name && g_utf8_validate(name, -1, NULL) ? name : "");
     cJSON_AddStringToObject(geom, "type", types[MIN(model->geom_type[id], mjGEOM_MESH)]);
     cJSON_AddItemToObject(geom, "size", cJSON_CreateDoubleArray(&model->geom_size[3 * id], 3));
-    cJSON_AddItemToObject(geom, "rgba", cJSON_CreateFloatArray(&model->geom_rgba[4 * id], 4));
+    int material = model->geom_matid[id];
+    const float *rgba = material < 0 ? &model->geom_rgba[4 * id] : &model->mat_rgba[4 * material];
+    cJSON_AddItemToObject(geom, "rgba", cJSON_CreateFloatArray(rgba, 4));
     if (model->geom_type[id] == mjGEOM_MESH)
         describe_mesh(model, model->geom_dataid[id], geom);
     return geom;

@@ -7,6 +7,7 @@ enum { MOST_BINS = 100000, USUAL_BINS = 1000 };
 typedef struct {
     cJSON *metrics;
     pn_duration from, to, every;
+    int64_t bins;
 } fields;
 
 const pn_param pn_history_params[] = {
@@ -16,6 +17,9 @@ const pn_param pn_history_params[] = {
      "The age at which the last ends; by default the present one."},
     {PN_PARAM(fields, every, PN_DURATION), PN_OPTIONAL, 1, 0,
      "The width of a bin, in whole seconds; by default one that gives up to 1,000 bins."},
+    {PN_PARAM(fields, bins, PN_INT), PN_OPTIONAL, 1, MOST_BINS,
+     "In place of `every`: up to about so many bins, of a round width that the history still has "
+     "there. They start at its multiples, so the first may start before `from`."},
     {0},
 };
 
@@ -30,11 +34,11 @@ static int64_t microseconds(pn_duration duration, const pn_life *life) {
                              : duration.amount;
 }
 
-static int64_t usual_width_s(const pn_life *life, bins span) {
+static int64_t usual_width_s(const pn_life *life, bins span, int64_t most) {
     static const int64_t widths_s[] = {1,   2,    5,    10,   30,    60,    120,  300,
                                        600, 1800, 3600, 7200, 21600, 43200, 86400};
-    int64_t least_s = MAX(pn_life_history_grain(life, span.from_s),
-                          (span.to_s - span.from_s + USUAL_BINS - 1) / USUAL_BINS);
+    int64_t least_s =
+        MAX(pn_life_history_grain(life, span.from_s), (span.to_s - span.from_s + most - 1) / most);
     for (size_t i = 0; i < G_N_ELEMENTS(widths_s); i++)
         if (widths_s[i] >= least_s)
             return widths_s[i];
@@ -50,8 +54,13 @@ static bool choose_bins(const fields *given, const pn_life *life, bins *span, pn
         return pn_fail_at(error, "to", "\"to\" is before \"from\"");
     if (every_us % PN_US_PER_S != 0)
         return pn_fail_at(error, "every", "\"every\" must be a whole number of seconds");
+    if (every_us && given->bins)
+        return pn_fail_at(error, "bins", "give \"every\" or \"bins\", not both");
     *span = (bins){from_us / PN_US_PER_S, MAX(from_us, to_us) / PN_US_PER_S};
-    span->every_s = every_us ? every_us / PN_US_PER_S : usual_width_s(life, *span);
+    span->every_s = every_us ? every_us / PN_US_PER_S
+                             : usual_width_s(life, *span, given->bins ? given->bins : USUAL_BINS);
+    if (given->bins)
+        span->from_s -= span->from_s % span->every_s;
     span->count = (size_t)((span->to_s - span->from_s + span->every_s - 1) / span->every_s);
     return span->count <= MOST_BINS ||
            pn_fail_at(error, "every", "that makes %zu bins, and the limit is %d", span->count,

@@ -2,16 +2,31 @@
 
 #include "core/lab/instance.h"
 
-enum { MOST_NUMBERS = 10000000 };
+/* A number of a frame is a JSON node, which takes the memory of eight plain ones. */
+enum { MOST_NUMBERS = 10000000, FRAME_NUMBER_COST = 8, MOST_FRAMES = 2000 };
 
 typedef struct {
     pn_duration from, to;
+    int64_t length_us, frames;
 } fields;
+
+#define FRAMES_PARAM                                                                               \
+    {                                                                                              \
+        PN_PARAM(fields, frames, PN_INT), "0", 0, MOST_FRAMES,                                     \
+            "How many evenly spaced frames of pose and activity the JSON form has."                \
+    }
 
 const pn_param pn_replay_params[] = {
     {PN_PARAM(fields, from, PN_DURATION), "\"0s\"", 0, 0, "The age at which the window starts."},
     {PN_PARAM(fields, to, PN_DURATION), PN_OPTIONAL, 0, 0,
      "The age at which it ends; by default the present one."},
+    FRAMES_PARAM,
+    {0},
+};
+
+const pn_param pn_glimpse_params[] = {
+    {"for", PN_TIME, offsetof(fields, length_us), "\"2s\"", 0.001, 60, "How far to look ahead."},
+    FRAMES_PARAM,
     {0},
 };
 
@@ -91,10 +106,73 @@ static pn_replay *replay_new(const pn_life *life) {
         .rewiring_ticks = column_of(sizeof(int64_t)),
         .rewirings = column_of(sizeof(pn_rewiring)),
         .ends = cJSON_CreateObject(),
+        .frames = cJSON_CreateArray(),
     };
     cJSON_AddArrayToObject(replay->ends, "ticks");
     cJSON_AddArrayToObject(replay->ends, "causes");
     return replay;
+}
+
+static bool has_rate_neurons(const pn_network *network) {
+    for (int i = 0; i < pn_network_population_count(network); i++)
+        if (!pn_network_population(network, i).spiking)
+            return true;
+    return false;
+}
+
+static void add_frame(recorder *self, const pn_life *life) {
+    cJSON *pose = pn_pose_json(life);
+    cJSON *activity =
+        has_rate_neurons(pn_life_network(life)) ? pn_activity_json(life) : cJSON_CreateArray();
+    int numbers = cJSON_GetArraySize(pose) + cJSON_GetArraySize(activity);
+    has_room(self, FRAME_NUMBER_COST * (size_t)numbers);
+    cJSON *frame = cJSON_CreateObject();
+    pn_json_set_number(frame, "tick", (double)pn_life_clock(life)->tick);
+    pn_json_set(frame, "pose", pose);
+    pn_json_set(frame, "activity", activity);
+    cJSON_AddItemToArray(self->replay->frames, frame);
+}
+
+/* A copy of the present has no journal to retrace, and simply lives on. */
+static bool run_to(pn_past *past, int64_t tick, const recorder *tape, pn_error *error) {
+    if (past->retrace)
+        return pn_past_run(past, tick, &tape->full, error);
+    const pn_clock *clock = pn_life_clock(past->life);
+    while (clock->tick < tick && !tape->full && !pn_life_cause(past->life)) {
+        if (!pn_lab_goes_on(past->lab, error))
+            return false;
+        pn_life_run(past->life, MIN(tick, clock->tick + clock->ticks_per_step));
+    }
+    return true;
+}
+
+/* Lives on to `to_tick`, which comes from `key` of the request. */
+static pn_replay *record(pn_past *past, int64_t to_tick, const char *key, int64_t frames,
+                         pn_error *error) {
+    const pn_clock *clock = pn_life_clock(past->life);
+    g_autoptr(pn_replay) replay = replay_new(past->life);
+    recorder tape = {replay, &pn_life_body(past->life)->interface};
+    int64_t ticks = to_tick - clock->tick;
+    tape.full =
+        ticks / clock->ticks_per_step > (int64_t)(MOST_NUMBERS / numbers_in_step(tape.interface));
+    pn_life_observe(past->life,
+                    (pn_observer){{on_spikes, on_rewired, &tape}, on_step, .context = &tape});
+    frames = MIN(frames, ticks + 1);
+    for (int64_t i = 0; i < frames && !tape.full; i++) {
+        if (!run_to(past, replay->from_tick + ticks * i / MAX(frames - 1, 1), &tape, error))
+            return NULL;
+        add_frame(&tape, past->life);
+    }
+    if (!tape.full && !run_to(past, to_tick, &tape, error))
+        return NULL;
+    if (tape.full) {
+        pn_fail_at(error, key, "a replay holds at most %d numbers: ask for a shorter window",
+                   MOST_NUMBERS);
+        return NULL;
+    }
+    replay->to_tick = clock->tick;
+    replay->hash = pn_life_hash(past->life);
+    return g_steal_pointer(&replay);
 }
 
 pn_replay *pn_lab_replay(pn_lab *lab, const pn_request *request, pn_error *error) {
@@ -104,23 +182,23 @@ pn_replay *pn_lab_replay(pn_lab *lab, const pn_request *request, pn_error *error
     if (!self || !pn_params_read(request->fields, pn_replay_params, &given, error) ||
         !pn_past_open(&past, self, given.from, "from", &given.to, error))
         return NULL;
-    const pn_clock *clock = pn_life_clock(past.life);
-    g_autoptr(pn_replay) replay = replay_new(past.life);
-    recorder tape = {replay, &pn_life_body(past.life)->interface};
-    int64_t steps = (past.at.tick - clock->tick) / clock->ticks_per_step;
-    tape.full = steps > (int64_t)(MOST_NUMBERS / numbers_in_step(tape.interface));
-    pn_life_observe(past.life,
-                    (pn_observer){{on_spikes, on_rewired, &tape}, on_step, .context = &tape});
-    if (!tape.full && !pn_past_run(&past, past.at.tick, &tape.full, error))
+    return record(&past, past.at.tick, "to", given.frames, error);
+}
+
+pn_replay *pn_lab_glimpse(pn_lab *lab, const pn_request *request, pn_error *error) {
+    fields given = {0};
+    g_autoptr(pn_instance) self = pn_lab_find(lab, request->name, error);
+    g_auto(pn_past) present = {0};
+    if (!self || !pn_params_read(request->fields, pn_glimpse_params, &given, error))
         return NULL;
-    if (tape.full) {
-        pn_fail_at(error, "to", "a replay holds at most %d numbers: ask for a shorter window",
-                   MOST_NUMBERS);
+    if (pn_instance_view(self).remote) {
+        pn_fail(error, PN_CONFLICT, "what comes next for \"%s\" depends on its robot", self->name);
         return NULL;
     }
-    replay->to_tick = clock->tick;
-    replay->hash = pn_life_hash(past.life);
-    return g_steal_pointer(&replay);
+    if (!pn_past_open(&present, self, (pn_duration){0}, "for", NULL, error))
+        return NULL;
+    int64_t ticks = given.length_us / pn_life_clock(present.life)->tick_us;
+    return record(&present, present.at.tick + ticks, "for", given.frames, error);
 }
 
 void pn_replay_free(pn_replay *replay) {
@@ -131,5 +209,6 @@ void pn_replay_free(pn_replay *replay) {
     g_strfreev(replay->observation_names);
     g_strfreev(replay->action_names);
     cJSON_Delete(replay->ends);
+    cJSON_Delete(replay->frames);
     g_free(replay);
 }

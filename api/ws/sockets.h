@@ -42,7 +42,7 @@ void pn_sockets_adopt(pn_sockets *sockets, int descriptor, const char *key, cons
 void pn_sockets_recheck(pn_sockets *sockets);
 
 /* Has every socket that can be poked look for something to send. */
-void pn_sockets_poke(void *sockets);
+void pn_sockets_poke(void *context);
 
 /* ---- The sockets' own thread ---- */
 

@@ -274,7 +274,7 @@ static cJSON *curves_of(const recovery *self, int repeat, int place) {
 static void add_arm(const recovery *self, int place, cJSON *figures) {
     const char *name = arm_names[self->arms[place]];
     g_autoptr(GPtrArray) curves = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
-    g_autofree const cJSON **each = g_new(const cJSON *, self->repeats);
+    g_autofree const cJSON **each = g_new0(const cJSON *, self->repeats);
     g_autofree double *values = g_new(double, self->repeats);
     for (int repeat = 0; repeat < self->repeats; repeat++) {
         g_autoptr(cJSON) twins = curves_of(self, repeat, 0);

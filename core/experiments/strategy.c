@@ -68,7 +68,7 @@ void pn_centred_ranks(const double *fitness, int count, double *ranks) {
 /* A tied pair adds nothing, which late in training spares most of the draws. */
 static void estimate_gradient(pn_strategy *strategy, int64_t generation, const double *fitness,
                               int members) {
-    g_autofree double *ranks = g_new(double, members);
+    g_autofree double *ranks = g_new0(double, members);
     pn_centred_ranks(fitness, members, ranks);
     float *gradient = strategy->gradient;
     memset(gradient, 0, strategy->count * sizeof *gradient);

@@ -14,7 +14,7 @@ pn_operation pn_lab_cancel_job;
 pn_operation pn_lab_delete_job; /* one that has ended */
 
 /* The job once it has ended, or after so long. */
-cJSON *pn_lab_wait_job(pn_lab *lab, const char *id, int64_t wait_us, pn_error *error);
+cJSON *pn_lab_wait_job(pn_lab *lab, const char *name, int64_t wait_us, pn_error *error);
 
 extern const pn_param pn_job_list_params[];
 

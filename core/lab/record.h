@@ -43,4 +43,4 @@ typedef struct {
     }
 
 /* A new object with those of a request's fields. */
-cJSON *pn_record_changes(const cJSON *fields);
+cJSON *pn_record_changes(const cJSON *given);

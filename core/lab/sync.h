@@ -13,10 +13,12 @@ static inline void pn_unlock_at_exit(pthread_mutex_t **mutex) {
     pthread_mutex_unlock(*mutex);
 }
 
+typedef pthread_mutex_t *pn_locked;
+
 /* Holds a mutex to the end of the block. */
 #define PN_LOCKED(mutex)                                                                           \
-    __attribute__((cleanup(pn_unlock_at_exit), unused)) pthread_mutex_t *G_PASTE(                  \
-        locked_, __LINE__) = (pthread_mutex_lock(mutex), (mutex))
+    __attribute__((cleanup(pn_unlock_at_exit), unused)) pn_locked G_PASTE(locked_, __LINE__) =     \
+        (pthread_mutex_lock(mutex), (mutex))
 
 /* False once the time has come. */
 static inline bool pn_wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex,

@@ -194,10 +194,10 @@ struct pn_network {
     int64_t spike_total, born, retracted;
     uint32_t diverged;
 
-    /* Knobs, by slot. */
+    /* Knobs; the arrays are by slot. */
+    bool frozen, wiring_frozen;
     uint64_t *audible;
     float *gate, *drive;
-    bool frozen, wiring_frozen;
 
     /* Derived; pn_network_forget resets them. */
     int64_t next_chore;

@@ -11,6 +11,7 @@
 
 /* KERNEL(name) is this build's function for that member of pn_kernels. */
 #define KERNEL(name) G_PASTE(pn_##name##_, PN_ISA)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): these are parts of a declaration */
 #define DECLARE_KERNEL(result, name, parameters) result KERNEL(name) parameters;
 PN_KERNELS(DECLARE_KERNEL)
 

@@ -26,3 +26,7 @@ foreach(folder ${folders})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT G_SLICE=always-malloc TIMEOUT 600)
   endforeach()
 endforeach()
+
+if(PN_SANITIZE MATCHES fuzzer)
+  add_subdirectory(fuzz)
+endif()

@@ -41,7 +41,7 @@ void pn_lab_register(pn_lab *lab, pn_instance *instance) {
 
 void pn_lab_unregister(pn_lab *lab, const char *name) {
     pthread_mutex_lock(&lab->lock);
-    g_autoptr(pn_instance) instance = g_tree_lookup(lab->instances, name);
+    G_GNUC_UNUSED g_autoptr(pn_instance) instance = g_tree_lookup(lab->instances, name);
     g_tree_remove(lab->instances, name);
     pthread_mutex_unlock(&lab->lock);
 }

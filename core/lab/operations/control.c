@@ -44,7 +44,7 @@ static bool check_sound(const pn_instance *self, pn_error *error) {
 /* Takes `changes`. Pausing and resuming both end an advance. */
 static cJSON *amend(pn_lab *lab, const pn_request *request, cJSON *changes, const char *kind,
                     pn_error *error) {
-    g_autoptr(cJSON) taken = changes;
+    G_GNUC_UNUSED g_autoptr(cJSON) taken = changes;
     g_autoptr(pn_held) self = pn_lab_hold(lab, request->name, error);
     const cJSON *paused = pn_json_get(changes, "paused");
     if (!self || (cJSON_IsFalse(paused) && !check_sound(self, error)))

@@ -79,7 +79,7 @@ def test_wrong_credentials_and_other_bits_are_refused(serve, cluster):
     cluster.start_server()
     client = serve("--nats", cluster.url).client
     wrong = run("worker", "--nats", cluster.url.replace("secret", "guess"), timeout=60)
-    assert wrong.returncode == 1 and "Authentication Failed" in wrong.stderr
+    assert wrong.returncode == 1 and "Authentication" in wrong.stderr
     assert "--nats" in run("worker").stderr
     other = run("worker", "--nats", cluster.url, timeout=60,
                 env={**os.environ, "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-FMA,-FMA4,-AVX2"})

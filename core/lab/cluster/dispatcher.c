@@ -190,6 +190,8 @@ static bool declare_queue(pn_wire *wire) {
     jsConsumerConfig_Init(&consumer);
     consumer.Durable = wire->queue;
     consumer.AckPolicy = js_AckExplicit;
+    consumer.DeliverPolicy = js_DeliverAll;
+    consumer.ReplayPolicy = js_ReplayInstant;
     consumer.AckWait = (int64_t)SILENCE_US * 1000;
     consumer.MaxAckPending = consumer.MaxWaiting = 1 << 16;
     natsStatus status = js_AddStream(NULL, wire->stream, &stream, NULL, NULL);
@@ -199,7 +201,7 @@ static bool declare_queue(pn_wire *wire) {
         status = js_AddConsumer(NULL, wire->stream, wire->queue, &consumer, NULL, NULL);
     if (status != NATS_OK)
         g_warning("cannot set up the work queue; does the NATS server have JetStream on? (%s)",
-                  natsStatus_GetText(status));
+                  nats_GetLastError(NULL));
     return status == NATS_OK;
 }
 

@@ -45,7 +45,6 @@ static natsStatus connect_to(pn_wire *wire, const pn_nats_settings *settings) {
     natsOptions_SetPingInterval(options, PING_MS);
     natsOptions_SetReconnectedCB(options, note_connected, wire);
     natsOptions_SetErrorHandler(options, note_trouble, NULL);
-    natsOptions_SetMaxPendingMsgs(options, INT_MAX);
     if (settings->credentials)
         natsOptions_SetUserCredentialsFromFiles(options, settings->credentials, NULL);
     natsStatus status = natsConnection_Connect(&wire->connection, options);

@@ -1,0 +1,1 @@
+"""Benchmarks through the interfaces that users call. docs/performance.md has their figures."""

@@ -20,7 +20,6 @@ struct pn_lab {
     pn_queue *queue;
 
     atomic_bool stopping, disk_full;
-    atomic_llong announced;    /* messages of the feed */
     atomic_llong wanted_bytes; /* by the write that found the disk full */
     pthread_mutex_t tidying;   /* one thread at a time makes room */
 

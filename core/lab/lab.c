@@ -156,7 +156,7 @@ pn_tap *pn_lab_feed(pn_lab *lab) {
 
 void pn_lab_announce(pn_lab *lab, const cJSON *message) {
     if (pn_source_is_tapped(lab->feed))
-        pn_source_tell(lab->feed, ++lab->announced, message);
+        pn_source_tell(lab->feed, PN_NEXT_IN_TURN, message);
 }
 
 pn_lab_statistics pn_lab_measure(pn_lab *lab) {

@@ -22,6 +22,7 @@ struct pn_source {
     atomic_int tap_count;
     pthread_mutex_t lock; /* of what follows, and of every tap's `filling` */
     GPtrArray *taps;
+    int64_t told; /* messages that were numbered in turn */
     bool ended;
 };
 
@@ -136,6 +137,7 @@ void pn_source_write(pn_source *source, const pn_records *records) {
 void pn_source_tell(pn_source *source, int64_t tick, const cJSON *message) {
     g_autofree char *text = pn_json_print(message);
     PN_LOCKED(&source->lock);
+    tick = tick == PN_NEXT_IN_TURN ? ++source->told : tick;
     for (guint i = 0; i < source->taps->len; i++) {
         char *copy = g_strdup(text);
         if (!append(filling_of(source, i), &tick, (const void *)&copy, 1))

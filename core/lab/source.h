@@ -31,7 +31,9 @@ bool pn_source_is_wanted(pn_source *source);
 /* For a topic of numbers. */
 void pn_source_write(pn_source *source, const pn_records *records);
 
-/* For a topic of texts. */
+/* For a topic of texts. With PN_NEXT_IN_TURN as their tick, messages from any thread are numbered
+ * as they are added. */
+enum { PN_NEXT_IN_TURN = -1 };
 void pn_source_tell(pn_source *source, int64_t tick, const cJSON *message);
 
 /* Notes that the records of these ticks were not kept. */

@@ -88,7 +88,7 @@ static void hear_hello(pn_dispatcher *self, const natsMsg *message) {
 }
 
 static GBytes *packed(GBytes *archive) {
-    g_autoptr(GBytes) taken = archive;
+    G_GNUC_UNUSED g_autoptr(GBytes) taken = archive;
     return pn_pack(g_bytes_get_data(archive, NULL), g_bytes_get_size(archive));
 }
 

@@ -75,25 +75,6 @@ cJSON *protocol_for(const pn_life *life) {
     return protocol;
 }
 
-static void look_at(const pn_life *life) {
-    const pn_body *body = pn_life_body(life);
-    const pn_network *network = pn_life_network(life);
-    g_autofree float *pose = g_new(float, body->pose_count);
-    g_autofree float *activity = g_new(float, pn_network_neuron_count(network));
-    pn_body_pose(body, pose);
-    pn_network_activity(network, activity);
-    pn_network_check_health(network);
-    cJSON_Delete(pn_body_scene(body));
-    cJSON_Delete(pn_life_perturbations(life));
-    for (int i = 0; i < pn_network_projection_count(network); i++)
-        g_free(synapses_of(life, i, &(size_t){0}));
-    for (int i = 0; i < pn_life_metric_count(life); i++) {
-        double means[2];
-        pn_life_total(life, i);
-        pn_life_history(life, i, 0, pn_life_history_grain(life, 0), 2, means);
-    }
-}
-
 void exercise(pn_life *life) {
     const pn_clock *clock = pn_life_clock(life);
     g_autofree double *input = g_new0(double, pn_life_input_count(life));

@@ -42,3 +42,6 @@ uint64_t spikes_during(pn_life *life, int population, int64_t ticks);
 
 /* Makes a newborn life `tick` ticks old, which is a whole number of steps. */
 void set_age(pn_life *life, int64_t tick);
+
+/* Reads all that a viewer can. */
+void look_at(const pn_life *life);

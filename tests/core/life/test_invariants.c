@@ -54,17 +54,8 @@ static void see_step(void *seen, G_GNUC_UNUSED const pn_step *step) {
     ++*(size_t *)seen;
 }
 
-static void look_at(const pn_life *life) {
-    const pn_network *network = pn_life_network(life);
-    size_t count = 0;
-    g_autofree float *values =
-        g_new(float, pn_network_neuron_count(network) + pn_life_body(life)->pose_count);
-    g_free(synapses_of(life, 0, &count));
-    pn_network_activity(network, values);
-    pn_network_check_health(network);
-    pn_body_pose(pn_life_body(life), values);
-    cJSON_Delete(pn_body_scene(pn_life_body(life)));
-    cJSON_Delete(pn_life_perturbations(life));
+static void examine(const pn_life *life) {
+    look_at(life);
     g_bytes_unref(pn_life_save(life));
     g_autoptr(cJSON) request = json("{'kind': 'cut', 'select': 'strongest'}");
     cJSON_Delete(pn_life_preview(life, request, &(pn_error){0}));
@@ -81,7 +72,7 @@ TEST(invariant_1_one_future_at_any_pace_and_under_any_gaze) {
         for (int64_t tick = 0; tick < end_tick; tick++) {
             run_ticks(watched, 1);
             if (tick % 97 == 0)
-                look_at(watched);
+                examine(watched);
         }
         assert_true(seen > 0);
         assert_same_state(alone, watched);

@@ -2,6 +2,7 @@
  * reference predicts the activity and then goes on from the network's own, so that a potential
  * within rounding of the threshold cannot part the two. */
 #include "tests/core/network/rig.h"
+#include "tests/support/kernel_sets.h"
 
 enum { STATIC, ABCD, OJA, OJA_TRACE, STDP, SOFT_STDP, RULES };
 enum { NONE, CLIP, NORMALISE, LEAK, BOUNDS };
@@ -32,13 +33,13 @@ typedef struct {
     double potential[NEURONS];
 } reference;
 
-static rig *build(const reference *r) {
+static rig *build(int rule, int bound, bool lif) {
     g_autofree char *plastic =
-        g_strdup_printf(", 'bound': '%s', 'rate': %g, 'limit': %g", bounds[r->bound], rate, limit);
-    g_autofree char *rule = g_strdup_printf("'probability': 0.8, 'rule': %s%s", rules[r->rule],
-                                            r->rule == STATIC ? "" : plastic);
+        g_strdup_printf(", 'bound': '%s', 'rate': %g, 'limit': %g", bounds[bound], rate, limit);
+    g_autofree char *fields = g_strdup_printf("'probability': 0.8, 'rule': %s%s", rules[rule],
+                                              rule == STATIC ? "" : plastic);
     const char *neuron =
-        r->lif ? "'lif', 'leak': 0.3, 'threshold': 0.2, 'rest': -0.1, 'resistance': 1.5" : "'rate'";
+        lif ? "'lif', 'leak': 0.3, 'threshold': 0.2, 'rest': -0.1, 'resistance': 1.5" : "'rate'";
     return rig_new(json("{'populations': {'in': {'kind': 'direct', 'constant': true},"
                         "'hidden': {'kind': %s, 'size': 37}, 'out': {'kind': %s, 'size': 3}},"
                         "'projections': {'in': {'from': 'in', 'to': 'hidden', %s},"
@@ -46,7 +47,7 @@ static rig *build(const reference *r) {
                         "'back': {'from': 'out', 'to': 'hidden', 'delay_ticks': 3, %s},"
                         "'out': {'from': 'hidden', 'to': 'out', %s}},"
                         "'decoders': {'u': {'kind': 'graded', 'population': 'out'}}}",
-                        neuron, neuron, rule, rule, rule, rule),
+                        neuron, neuron, fields, fields, fields, fields),
                    20000);
 }
 
@@ -134,12 +135,17 @@ static double finish(const reference *r, const rig *net) {
     return worst / largest;
 }
 
+static void show_noise(rig *net) {
+    uint64_t held = (uint64_t)net->clock.tick / 3;
+    rig_step(net, (double[]){rig_draw(0, held), rig_draw(1, held), rig_draw(2, held)}, 0);
+}
+
 static double compare(int rule, int bound, bool lif) {
     g_autofree reference *r = g_new0(reference, 1);
     r->rule = rule;
     r->bound = bound;
     r->lif = lif;
-    g_autoptr(rig) net = build(r);
+    g_autoptr(rig) net = build(rule, bound, lif);
     size_t gene_count = 0;
     const float *genes = pn_network_genes(net->network, &gene_count);
     for (int p = 0; p < PROJECTIONS; p++) {
@@ -152,8 +158,7 @@ static double compare(int rule, int bound, bool lif) {
         genes += own->count * (size_t)genes_per_synapse[rule];
     }
     for (int tick = 0; tick < TICKS; tick++) {
-        uint64_t held = (uint64_t)tick / 3;
-        rig_step(net, (double[]){rig_draw(0, held), rig_draw(1, held), rig_draw(2, held)}, 0);
+        show_noise(net);
         pn_network_activity(net->network, r->activity[tick]);
         check_activity(r, tick);
         for (int p = 0; rule != STATIC && p < PROJECTIONS; p++)
@@ -199,11 +204,29 @@ TEST(stdp_with_a_soft_limit) {
     check(SOFT_STDP);
 }
 
+TEST(invariant_2_same_bits_for_every_rule_and_bound) {
+    for (int i = 0; i < RULES * BOUNDS * 2; i++) {
+        uint64_t portable = 0;
+        for (size_t set = 0; select_kernels(set); set++) {
+            g_autoptr(rig) net = build(i % RULES, i / RULES % BOUNDS, i >= RULES * BOUNDS);
+            while (net->clock.tick < 50)
+                show_noise(net);
+            pn_network_pause(net->network);
+            portable = set == 0 ? pn_state_hash(net->state) : portable;
+            assert_int_equal(pn_state_hash(net->state), portable);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(static_weights), cmocka_unit_test(abcd),
-        cmocka_unit_test(oja_in_place),   cmocka_unit_test(oja_on_a_trace),
-        cmocka_unit_test(stdp),           cmocka_unit_test(stdp_with_a_soft_limit),
+        cmocka_unit_test(static_weights),
+        cmocka_unit_test(abcd),
+        cmocka_unit_test(oja_in_place),
+        cmocka_unit_test(oja_on_a_trace),
+        cmocka_unit_test(stdp),
+        cmocka_unit_test(stdp_with_a_soft_limit),
+        cmocka_unit_test(invariant_2_same_bits_for_every_rule_and_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,16 +15,18 @@ typedef struct {
 typedef enum { PN_ABCD, PN_OJA, PN_OJA_TRACE, PN_STDP } pn_update;
 typedef enum { PN_UNBOUNDED, PN_CLIP, PN_NORMALISE, PN_LEAK } pn_bound;
 
-enum { PN_MAX_COEFFICIENTS = 4 };
+enum { PN_MAX_COEFFICIENTS = 4, PN_PANEL = 2 * PN_LANES };
 
 /* A weight is base + change. A row belongs to a presynaptic neuron, or, to waste no lanes on a few
- * outputs, in a transposed matrix to a postsynaptic one. Absent synapses are all zeros.
+ * outputs, in a transposed matrix to a postsynaptic one. Absent synapses are all zeros. A pass goes
+ * down PN_PANEL columns at a time, so a wide matrix keeps each such panel together in memory.
  *
  * forward: out = in + the weighted sum of `pre`.
  * learn: the last tick's update and the bound, and in the same pass `forward` with the new weights.
  * place: out[places[s]] = genes[s] * (gains[s] * rate), where no `gains` stand for ones. */
 typedef struct {
     size_t rows, columns;
+    size_t row_stride, panel_stride, size; /* in floats */
     bool transposed;
     float *base;
     float *change; /* NULL if the weights are fixed */
@@ -41,3 +43,7 @@ typedef struct {
     float limit; /* of clip and normalise */
     float keep;  /* the share of the change that the leak leaves */
 } pn_matrix;
+
+static inline size_t pn_matrix_place(const pn_matrix *m, size_t row, size_t column) {
+    return column / PN_PANEL * m->panel_stride + row * m->row_stride + column % PN_PANEL;
+}

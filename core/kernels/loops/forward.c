@@ -8,12 +8,17 @@ void KERNEL(forward)(const pn_matrix *matrix, const float *pre, const float *in,
         pass_all(matrix, (pass){.pre = pre, .in = in, .out = out});
 }
 
-/* Unless the matrix is transposed the places rise, and mostly by one. */
+INLINE bool are_in_a_row(const uint32_t *places) {
+    static const uint32_t lane[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    words astray = (WORDS_AT(places) - WORDS_AT(lane)) ^ places[0];
+    return !bits_of(less(splat(0), to_floats(astray & INT32_MAX)));
+}
+
+/* Unless the matrix is transposed, most places follow the one before. */
 void KERNEL(place)(const pn_matrix *matrix, const uint32_t *places, size_t count,
                    const float *genes, const float *gains, float rate, float *out) {
     for (size_t s = 0; s < count;) {
-        if (!matrix->transposed && s + WIDTH <= count &&
-            places[s + WIDTH - 1] - places[s] == WIDTH - 1) {
+        if (!matrix->transposed && s + WIDTH <= count && are_in_a_row(places + s)) {
             AT(out + places[s]) = AT(genes + s) * (gains ? AT(gains + s) * rate : splat(rate));
             s += WIDTH;
         } else {
@@ -31,7 +36,7 @@ pn_weighing KERNEL(weigh)(const pn_matrix *matrix) {
             squares[part] = splat(0);
             for (size_t i = part * WIDTH; i < matrix->columns; i += PN_LANES) {
                 floats weight = weights_at(matrix, (pass){.plastic = matrix->change},
-                                           row * matrix->columns + i, (side){0}, (side){0});
+                                           pn_matrix_place(matrix, row, i), (side){0}, (side){0});
                 squares[part] += weight * weight;
                 weighing.functional +=
                     (size_t)__builtin_popcount(bits_of(less(splat(0), magnitude(weight))));

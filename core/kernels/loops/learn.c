@@ -36,7 +36,7 @@ static void advance_trace(float *trace, const float *activity, size_t count, flo
 
 /* Scales all weights so that the largest has the size of the limit. */
 static void normalise(const pn_matrix *m) {
-    size_t count = m->rows * m->columns;
+    size_t count = m->size;
     floats largest = splat(0);
     for (size_t i = 0; i < count; i += WIDTH)
         largest = larger(magnitude(AT(m->base + i) + AT(m->change + i)), largest);

@@ -73,8 +73,9 @@ INLINE void add_row(const pn_matrix *m, pass p, size_t row, size_t column, size_
     side pre = one_neuron(p, p.last_pre, m->pre_trace, row);
     floats input = splat(p.pre[row]);
     for (size_t v = 0; v < count; v++)
-        sums[v] = fused(weights_at(m, p, row * m->columns + column + v * WIDTH, pre, posts[v]),
-                        input, sums[v]);
+        sums[v] =
+            fused(weights_at(m, p, pn_matrix_place(m, row, column) + v * WIDTH, pre, posts[v]),
+                  input, sums[v]);
 }
 
 /* `count` vectors of columns. Even and odd rows add up apart, to shorten the chain of additions. */

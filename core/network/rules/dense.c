@@ -49,27 +49,36 @@ static void draw_genes(pn_dense *self) {
         p->genes[i] *= (float)self->gene_sd;
 }
 
+/* Spikes are delivered by whole rows, and a transposed matrix is summed by them. */
+static pn_matrix shape_of(size_t rows, size_t columns, bool by_rows) {
+    if (by_rows || columns <= PN_PANEL)
+        return (pn_matrix){rows, columns, columns, PN_PANEL, rows * columns};
+    return (pn_matrix){rows, columns, PN_PANEL, rows * PN_PANEL,
+                       rows * pn_round_up(columns, PN_PANEL)};
+}
+
 static void lay_out(pn_dense *self) {
     pn_projection *p = &self->common;
     pn_state *state = p->network->state;
     pn_matrix *m = &self->matrix;
     if (takes_spikes(p)) {
-        *m = (pn_matrix){.rows = p->from.size, .base = pn_projection_make_fanout(p)};
-        m->columns = p->fanout->columns;
+        float *weights = pn_projection_make_fanout(p);
+        *m = shape_of(p->from.size, p->fanout->columns, true);
+        m->base = weights;
     } else {
         bool transposed = p->to.size <= PN_LANES / 4 && p->from.size > PN_LANES / 2;
-        *m = (pn_matrix){.rows = transposed ? p->to.size : p->from.size,
-                         .columns = pn_round_up(transposed ? p->from.size : p->to.size, PN_LANES),
-                         .transposed = transposed};
-        m->base = PN_ALLOC(state, float, m->rows * m->columns);
+        *m = shape_of(transposed ? p->to.size : p->from.size,
+                      pn_round_up(transposed ? p->from.size : p->to.size, PN_LANES), transposed);
+        m->transposed = transposed;
+        m->base = PN_ALLOC(state, float, m->size);
         p->matrix = m;
     }
     uint32_t *place = self->places = PN_ALLOC(state, uint32_t, p->synapse_count);
     for (size_t pre = 0; pre < p->from.size; pre++)
         for (size_t post = 0; post < p->to.size; post++)
             if (p->pair_contacts[pre * p->to.size + post])
-                *place++ = (uint32_t)(m->transposed ? post * m->columns + pre
-                                                    : pre * m->columns + p->lead + post);
+                *place++ = (uint32_t)(m->transposed ? pn_matrix_place(m, post, pre)
+                                                    : pn_matrix_place(m, pre, p->lead + post));
 }
 
 static void reorder(const void *context, void *data, void *canonical, G_GNUC_UNUSED size_t size,
@@ -91,7 +100,7 @@ static void build_plasticity(pn_dense *self) {
     pn_matrix *m = &self->matrix;
     m->update = rule_of(self)->update;
     m->bound = (pn_bound)self->bound;
-    m->change = pn_network_dynamic(network, NULL, NULL, PN_F32, m->rows * m->columns);
+    m->change = pn_network_dynamic(network, NULL, NULL, PN_F32, m->size);
     pn_state_declare(network->state, p->owner, "change",
                      (pn_field){.type = PN_F32,
                                 .data = m->change,
@@ -101,7 +110,7 @@ static void build_plasticity(pn_dense *self) {
     m->scratch = PN_ALLOC(network->state, float, pn_round_up(p->to.size, PN_LANES));
     self->parked = pn_network_dynamic(network, p->owner, "parked", PN_F32, p->synapse_count);
     for (int k = 0; k < coefficient_count(self); k++)
-        m->coefficient[k] = PN_ALLOC(network->state, float, m->rows * m->columns);
+        m->coefficient[k] = PN_ALLOC(network->state, float, m->size);
     if (m->update == PN_STDP) {
         m->pre_trace = pn_network_dynamic(network, p->owner, "pre_trace", PN_F32, p->from.size);
         m->post_trace = pn_network_dynamic(network, p->owner, "post_trace", PN_F32, p->to.size);

@@ -35,7 +35,7 @@ test("create, watch, perturb, fork and compare", async ({ page, daemon, open }) 
   await field(page, "Kind").selectOption("silence");
   await field(page, "up").check();
   await press(page, "Perturb");
-  await expect(card(page, "Holding or to come")).toContainText("silence");
+  await expect(page.getByRole("status")).toContainText('"population":["up"]');
   await daemon.advance("a", "5min");
   await daemon.advance("b", "5min");
   await expect(card(page, "Timeline")).toContainText("silence");
@@ -71,7 +71,7 @@ test("a protocol is planned on the timeline, and a step of it cancelled", async 
   await daemon.raise("a", "lever");
   await open("/instances/a/perturb");
   await page.locator(".timeline").click();
-  await expect(field(page, "At")).toHaveValue("45s");
+  await expect(field(page, "At")).toHaveValue("30s");
   await press(page, "Add to a protocol");
   await field(page, "Kind").selectOption("freeze");
   await field(page, "At").fill("2h");
@@ -79,11 +79,8 @@ test("a protocol is planned on the timeline, and a step of it cancelled", async 
   await expect(page.getByText("It would begin at the age of 2h")).toBeVisible();
   await press(page, "Add to a protocol");
   await press(page, "Schedule all");
-  await expect(fact(page, "Next event")).toHaveText("perturbation in 45s");
-  await press(
-    card(page, "Holding or to come").getByRole("row", { name: "swap actions" }),
-    "Cancel",
-  );
+  await expect(fact(page, "Next event")).toHaveText("perturbation in 30s");
+  await press(card(page, "Planned").getByRole("row", { name: "swap actions" }), "Cancel");
   await expect(fact(page, "Next event")).toHaveText("perturbation in 2h");
 });
 

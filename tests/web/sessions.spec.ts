@@ -131,7 +131,7 @@ test("markup in a user's text is shown as text", async ({ page, daemon, open }) 
   }
   await expect(page.frameLocator("iframe").getByText(notes, { exact: true })).toBeVisible();
   await follow(page, "Lab");
-  await expect(page.getByRole("link", { name: "bot" })).toBeVisible();
+  await expect(page.getByRole("link", { name: "bot", exact: true })).toBeVisible();
   expect((await csvOf(page, "Instances"))[1]).toBe(
     `a,paused,20,1,"'${notes.replaceAll('"', '""')}"`,
   );

@@ -166,6 +166,7 @@ export interface Job {
 export interface Preset {
   name: string;
   summary: string;
+  network: { projections: Record<string, { rule?: string }> };
   body: { kind: string };
   evolve?: Json;
 }

@@ -58,6 +58,9 @@ function sectionsOf(
   return Object.entries(sections);
 }
 
+const focusIn = (part?: Element | null) =>
+  part?.querySelector<HTMLElement>("input, select, textarea")?.focus();
+
 export function Form<T>(props: FormProps<T>) {
   const { call, dryRun, other } = props;
   const whole = useSchema(props.shape);
@@ -66,13 +69,17 @@ export function Form<T>(props: FormProps<T>) {
   const [file, setFile] = useState<File>();
   const [outcome, setOutcome] = useState<{ busy?: true; problem?: Problem; preview?: unknown }>({});
 
+  const isReady = whole !== undefined;
   const initial = JSON.stringify(props.initial ?? {});
   useEffect(() => setTexts((old) => ({ ...old, ...(JSON.parse(initial) as Texts) })), [initial]);
   useEffect(() => {
     const wrong = element.current?.querySelector<HTMLElement>(".field:has(.error)");
     wrong?.closest("details")?.setAttribute("open", "");
-    wrong?.querySelector<HTMLElement>("input, select, textarea")?.focus();
+    focusIn(wrong);
   }, [outcome.problem]);
+  useEffect(() => {
+    if (element.current?.closest("dialog")) focusIn(element.current);
+  }, [isReady]);
   if (!whole) return <Empty>Loading…</Empty>;
 
   const schema = variantOf(whole, texts, props.refine?.(texts));

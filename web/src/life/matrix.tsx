@@ -4,7 +4,7 @@ import { number } from "../lib/format";
 import { colour } from "../lib/theme";
 import { Canvas, fillBox, write, type Pen } from "../plots/canvas";
 import { Card } from "../ui/card";
-import { holds, layOut, marginFor, placeOf } from "./bands";
+import { holds, layOut, marginFor, nameable, nameRows, placeOf } from "./bands";
 import { SignKey } from "./raster";
 import type { Connection, Wiring } from "./wiring";
 
@@ -17,16 +17,15 @@ function draw(wiring: Wiring, pen: Pen, width: number, height: number) {
   const rows = layOut(wiring.targets, 0, bottom);
   const muted = colour("muted");
 
-  for (const row of rows) {
-    write(pen, row.name, left - 8, row.start + row.length / 2, muted, "right");
+  for (const row of rows)
     for (const { start, length } of columns)
       fillBox(pen, colour("well"), start, row.start, length, row.length);
-  }
-  for (const { name, start, length } of columns) {
-    pen.fillStyle = muted;
-    pen.textAlign = "center";
-    pen.fillText(name, start + length / 2, bottom + 11, length);
-  }
+  nameRows(pen, rows, left);
+  for (const { name, start, length } of nameable(
+    columns,
+    ({ name }) => pen.measureText(name).width + 6,
+  ))
+    write(pen, name, start + length / 2, bottom + 11, muted, "center");
 
   function paint({ pre, post }: Connection, fill: string) {
     const column = columns.find((band) => holds(band, pre));

@@ -5,7 +5,7 @@ import { duration } from "../lib/format";
 import { colour, seriesColour } from "../lib/theme";
 import { Canvas, fillBox, write, type Pen } from "../plots/canvas";
 import { Card } from "../ui/card";
-import { holds, layOut, marginFor, placeOf, type Band } from "./bands";
+import { holds, layOut, marginFor, nameRows, placeOf, type Band } from "./bands";
 import type { Playhead, Sample } from "./tape";
 
 export const RASTER_S = 2;
@@ -59,9 +59,9 @@ function draw({ populations, tickS, playhead }: Props, pen: Pen, width: number, 
   const bands = layOut(populations, 0, bottom);
   const muted = colour("muted");
 
+  nameRows(pen, bands, left);
   for (const band of bands) {
     fillBox(pen, colour("well"), left, band.start, width - left, band.length);
-    write(pen, band.name, left - 8, band.start + band.length / 2, muted, "right");
     if (!band.spiking) drawActivity(pen, band, within(head.tape.activity, from, to), x);
   }
   let inked: Band | undefined;

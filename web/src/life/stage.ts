@@ -59,7 +59,7 @@ export class Stage {
   private readonly grid = makeGrid();
   private readonly fog = new THREE.Fog(0);
   private readonly hasGround: boolean;
-  private framed = false;
+  private reach = 0;
 
   /** Throws if the browser has no WebGL. */
   constructor(canvas: HTMLCanvasElement, { geoms = [], target_radius_m: radius }: Scene) {
@@ -95,25 +95,23 @@ export class Stage {
     return box;
   }
 
-  /** Stands back far enough for the body and its target, with a grid of a round size. */
+  /** Stands back far enough for the body and the farthest target yet, with a grid to suit. */
   private frame(body: THREE.Box3) {
-    const centre = body.getCenter(this.controls.target);
-    const toTarget = this.target?.position.distanceTo(centre) ?? 0;
+    const toTarget = this.target?.position.distanceTo(body.getCenter(new THREE.Vector3())) ?? 0;
     const reach = Math.max(body.getSize(new THREE.Vector3()).length() * 0.75, toTarget, 0.05);
-    this.camera.position
-      .set(0.9, -1.9, 1.5)
-      .multiplyScalar(reach * 1.15)
-      .add(centre);
+    if (reach <= this.reach * 1.15 || this.moves > 0) return;
+    if (!this.reach) this.grid.position.z = this.hasGround ? 0 : body.min.z;
+    this.reach = reach;
+    const centre = body.getCenter(this.controls.target);
+    this.camera.position.set(1, -2.2, 1.7).multiplyScalar(reach).add(centre);
     Object.assign(this.camera, { near: reach / 50, far: reach * 100 });
     this.grid.scale.setScalar(2 ** Math.round(Math.log2(reach / 3)));
-    this.grid.position.z = this.hasGround ? 0 : body.min.z;
-    this.framed = true;
   }
 
   /** The camera trails the body, and cuts to it after a jump. The grid moves by whole cells. */
   private follow(body: THREE.Box3) {
     const focus = body.getCenter(new THREE.Vector3());
-    if (this.target) focus.lerp(this.target.position, 0.35);
+    if (this.target) focus.lerp(this.target.position, 0.45);
     const distance = this.controls.getDistance();
     const shift = focus.sub(this.controls.target);
     shift.multiplyScalar(shift.length() > distance / 6 ? 1 : 0.08);
@@ -128,7 +126,7 @@ export class Stage {
 
   draw(pose: number[], width: number, height: number, background: string, lines: string) {
     const body = this.place(pose);
-    if (!this.framed) this.frame(body);
+    this.frame(body);
     this.follow(body);
     const size = this.renderer.getSize(new THREE.Vector2());
     if (size.x !== width || size.y !== height)

@@ -8,7 +8,7 @@ import { histogram } from "../plots/histogram";
 import { PlotCard } from "../plots/plot";
 import { Card, Empty } from "../ui/card";
 import { Matrix } from "./matrix";
-import { momentOf } from "./watch";
+import { isRewiring, momentOf } from "./watch";
 import { wiringOf, type Wiring } from "./wiring";
 
 /** Reading synapses holds the life up, so a larger table is read less often. */
@@ -20,7 +20,7 @@ export function SynapseCards(props: { instance: Instance; description: Descripti
   const { potential } = instance.synapses;
   const [asked, ask] = useState(false);
   const key = asked || potential <= MOST_READ_UNBIDDEN ? momentOf(instance) : null;
-  const rewires = description.projections.some(({ rule }) => rule === "sampling");
+  const rewires = isRewiring(description);
   const before = useRef<Wiring>();
   const pause = (rows: number) =>
     instance.state === "running" ? 1000 * Math.ceil(rows / ROWS_PER_MS / 1000) : 0;

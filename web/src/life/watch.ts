@@ -19,6 +19,9 @@ export const FRAMES_PER_S = 30;
 /** Above this, living even a few seconds ahead is too much work to ask for unbidden. */
 const MOST_SYNAPSES_AHEAD = 2e6;
 
+export const isRewiring = ({ projections }: Description) =>
+  projections.some(({ rule }) => rule === "sampling");
+
 /** Changes when what is read of a life does, except while it runs, which is left to polling. */
 export const momentOf = ({ id, branch, state, tick }: Instance) =>
   `${id}/${branch}/${state === "running" ? "" : tick}`;

@@ -9,7 +9,9 @@ import { StartAction } from "./create";
 /** One that learns by itself takes simulated hours, which this makes a minute or two. */
 const LEARNING_SPEED = 100;
 
-const isForEvolution = (preset: Preset) => preset.name.includes("-");
+/** Synaptic sampling learns within a life; every other rule has to be tuned first. */
+const isForEvolution = ({ network }: Preset) =>
+  Object.values(network.projections).every(({ rule }) => rule !== "sampling");
 
 /** The presets of one body. */
 function Family({ body, presets }: { body: string; presets: Preset[] }) {

@@ -145,7 +145,7 @@ export function optionsOf(current: () => Figure): Omit<uPlot.Options, "width" | 
 
   return {
     padding: [marks ? 18 : 8, 16, 0, 0],
-    cursor: { y: false, drag: { x: Boolean(onZoom), setScale: false } },
+    cursor: { y: false, drag: { x: Boolean(onZoom), setScale: false, click: () => {} } },
     scales: {
       x: {
         time: false,

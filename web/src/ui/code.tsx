@@ -17,7 +17,7 @@ export function Code({ text, label }: { text: string; label: string }) {
 
   return (
     <div class="code">
-      <pre ref={block} aria-label={label}>
+      <pre ref={block} class={text.includes("\n") ? "lines" : undefined} aria-label={label}>
         {text}
       </pre>
       <button type="button" class="quiet" onClick={() => void copy()}>

@@ -23,7 +23,6 @@ export function DialogHost() {
     const host = element.current;
     if (!dialog) return host?.close();
     if (!host?.open) host?.showModal();
-    host?.querySelector<HTMLElement>("input, select, textarea")?.focus();
   }, [dialog]);
   return (
     <dialog ref={element} aria-label={dialog?.title} onCancel={closeDialog}>

@@ -14,6 +14,7 @@ export function EventTable({ name, of }: { name: string; of: Loaded<JournalEvent
   return (
     <Table
       of={{ ...of, data: of.data?.toReversed() }}
+      class="events"
       id={(event) => event.id}
       empty="There are no such events."
       columns={[

@@ -4,7 +4,7 @@ import { Curves } from "../../life/curves";
 import { scoreOf } from "../../life/history";
 import { Raster, RASTER_S } from "../../life/raster";
 import { SynapseCards } from "../../life/synapses";
-import { useWatch } from "../../life/watch";
+import { isRewiring, useWatch } from "../../life/watch";
 import { Card } from "../../ui/card";
 import { EventTable } from "./journal";
 import type { TabProps } from "./tab";
@@ -17,7 +17,7 @@ const HINTS = {
 
 export function Live({ instance, description, journal, marks }: TabProps) {
   const { manner, playhead } = useWatch(instance, description);
-  const rewires = description.projections.some(({ rule }) => rule === "sampling");
+  const rewires = isRewiring(description);
   const score = scoreOf(description)?.name ?? "rate_hz";
   const metrics = ["reward", score, rewires ? "functional_synapses" : "weight_norm"].flatMap(
     (name) => description.metrics.filter((metric) => metric.name === name),

@@ -93,11 +93,11 @@ export function Perturb({ instance, description, marks }: TabProps) {
       )}
       <div class={canChange ? "half stack" : "stack"}>
         {steps.length > 0 && <Protocol name={name} steps={steps} onSteps={setSteps} />}
-        <Card title="Holding or to come">
+        <Card title="Planned" hint="to begin, to repeat or to be undone">
           <Table
             of={planned}
             id={(one) => one.id}
-            empty="No perturbation holds, and none is planned."
+            empty="Nothing is planned."
             columns={[
               { title: "Kind", cell: (one) => words(one.kind) },
               { title: "State", cell: (one) => one.state },

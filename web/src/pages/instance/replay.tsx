@@ -1,5 +1,5 @@
 // A past moment, which the daemon lives again from a checkpoint.
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { curl, get, instancePath } from "../../api/client";
 import { usePolled } from "../../api/resource";
 import type { Channel, Description, Numbers, Replay } from "../../api/types";
@@ -124,12 +124,16 @@ function Player({ replay, description, tickS }: PlayerProps) {
 
 export function ReplayTab({ instance: { name, branch, age_s, tick_s }, description }: TabProps) {
   const { query } = useStore(route);
-  const [opened] = useState(age_s);
+  // The present as it was when the moment was chosen, so that a running life does not move it.
+  const chosen = useRef({ query, branch, age_s });
+  if (chosen.current.query !== query || chosen.current.branch !== branch || !chosen.current.age_s)
+    chosen.current = { query, branch, age_s };
+  const present = chosen.current.age_s;
   const [dragged, drag] = useState<number>();
   const length = LENGTHS_S.find((one) => one === Number(query.for)) ?? 10;
-  const wanted = Number(query.at ?? Math.floor(opened - length)) || 0;
-  const at = clamp(wanted, 0, Math.max(0, Math.floor(age_s - 1)));
-  const to = Math.min(at + length, age_s);
+  const wanted = Number(query.at ?? Math.floor(present - length)) || 0;
+  const at = clamp(wanted, 0, Math.max(0, Math.floor(present - 1)));
+  const to = Math.min(at + length, present);
   const frames = Math.ceil((to - at) * FRAMES_PER_S);
   const path = instancePath(name, "replay", { from: spell(at), to: spell(to), frames });
   const key = age_s > 0 ? [branch, path].join() : null;

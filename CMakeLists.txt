@@ -43,6 +43,8 @@ foreach(layer core/presets core/base core/kernels core/network core/bodies core/
   add_subdirectory(${layer})
 endforeach()
 
+include(daemon/package/install.cmake)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

@@ -25,7 +25,7 @@ const pn_param pn_lab_params[] = {
      "How much of a remote life's age its robot's inputs are kept for, to replay it."},
     PN_NATS_PARAMS(pn_lab_settings),
     {SETTING(local_jobs, PN_BOOL), "true", 0, 0,
-     "Whether its own threads work on jobs too. If not, jobs wait for workers."},
+     "With --nats, its own threads work on jobs too, unless this is given as =false."},
     {0},
 };
 

@@ -32,6 +32,11 @@
             fail_msg("\"%s\" lacks \"%s\"", (error).detail, words);                                \
     } while (0)
 
+/* A row of a table of such calls. */
+typedef struct {
+    const char *input, *pointer, *words;
+} refusal;
+
 #define assert_near(got, wanted, tolerance)                                                        \
     do {                                                                                           \
         double got_ = (got);                                                                       \

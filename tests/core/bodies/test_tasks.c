@@ -134,9 +134,7 @@ TEST(a_simulation_that_mujoco_would_reset_is_a_fault_and_can_be_born_again) {
 }
 
 TEST(a_bad_body_names_its_field) {
-    static const struct {
-        const char *fields, *pointer, *words;
-    } cases[] = {
+    static const refusal cases[] = {
         {"'rovr'", "/kind", "rover"},
         {"'lever', 'fall': '10ms'", "/fall", "rise"},
         {"'routing', 'window': '15ms'", "/window", "10 ms"},
@@ -157,7 +155,7 @@ TEST(a_bad_body_names_its_field) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         pn_error error = {0};
-        assert_refused(stand_try(json("{'kind': %s}", cases[i].fields), &error), error,
+        assert_refused(stand_try(json("{'kind': %s}", cases[i].input), &error), error,
                        cases[i].pointer, cases[i].words);
     }
 }

@@ -50,9 +50,7 @@ TEST(a_genome_read_back_from_text_starts_the_same_life) {
 }
 
 TEST(a_damaged_genome_names_its_field) {
-    static const struct {
-        const char *patch, *pointer, *words;
-    } cases[] = {
+    static const refusal cases[] = {
         {"{'version': 2}", "/version", "1"},
         {"{'hash': '0000000000000000'}", "/hash", "on purpose"},
         {"{'genes': 'not base64!'}", "/genes", "base64"},
@@ -66,7 +64,7 @@ TEST(a_damaged_genome_names_its_field) {
     g_autoptr(pn_genome) genome = pn_genome_of(life);
     pn_error error;
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(cJSON) patch = json("%s", cases[i].patch);
+        g_autoptr(cJSON) patch = json("%s", cases[i].input);
         g_autoptr(cJSON) damaged = pn_json_merge(pn_genome_to_json(genome), patch);
         assert_refused(pn_genome_from_json(damaged, LIFE_BYTES, &error), error, cases[i].pointer,
                        cases[i].words);

@@ -61,9 +61,7 @@ TEST(a_ramp_climbs_in_a_straight_line_through_checkpoints_and_stays) {
 }
 
 TEST(a_bad_request_names_its_field_and_changes_nothing) {
-    static const struct {
-        const char *request, *pointer, *words;
-    } cases[] = {
+    static const refusal cases[] = {
         {"{'kind': 'freez'}", "/kind", "freeze"},
         {"[{'kind': 'freeze'}, {'kind': 'push', 'force_n': 'hard'}]", "/1/force_n", "number"},
         {"[]", "", "1 to 256"},
@@ -88,7 +86,7 @@ TEST(a_bad_request_names_its_field_and_changes_nothing) {
     run_ticks(life, 10);
     g_autoptr(pn_life) untouched = life_fork(life);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(cJSON) request = json("%s", cases[i].request);
+        g_autoptr(cJSON) request = json("%s", cases[i].input);
         pn_error error;
         assert_refused(pn_life_perturb(life, request, &error), error, cases[i].pointer,
                        cases[i].words);

@@ -17,9 +17,7 @@ static cJSON *patched(const char *patch) {
 #define DECODER(fields) "{'decoders': {'u': {" fields "}}}", "/decoders/u"
 
 TEST(a_bad_description_names_its_field) {
-    static const struct {
-        const char *patch, *pointer, *words;
-    } cases[] = {
+    static const refusal cases[] = {
         {"{'populations': null}", "/populations", "populations"},
         {"{'updat': '1s'}", "/updat", "update"},
         {"{'update': '1.5ms'}", "/update", "tick"},
@@ -56,7 +54,7 @@ TEST(a_bad_description_names_its_field) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         pn_error error = {0};
-        assert_refused(rig_try(patched(cases[i].patch), 10000, &error), error, cases[i].pointer,
+        assert_refused(rig_try(patched(cases[i].input), 10000, &error), error, cases[i].pointer,
                        cases[i].words);
     }
 }

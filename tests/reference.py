@@ -34,8 +34,9 @@ def table(fields, required=()):
     for name, schema in fields.items():
         default = f"`{json.dumps(schema['default'])}`" if "default" in schema else ""
         default = "*required*" if name in required else default if len(default) < 60 else ""
-        rows.append(f"| `{name}` | {default} | {allowed(schema)} | {schema.get('description', '')} |")
-    return ["| Field | Default | Values | Meaning |", "|---|---|---|---|", *rows, ""] if rows else []
+        meaning = schema.get("description", "")
+        rows.append(f"| `{name}` | {default} | {allowed(schema)} | {meaning} |")
+    return rows and ["| Field | Default | Values | Meaning |", "|---|---|---|---|", *rows, ""]
 
 
 def plain(title, schema):
@@ -69,8 +70,10 @@ def page(document):
     network = schemas["Network"]["properties"]
     lines = [HEAD, "## Routes", "", "| Route | Role | |", "|---|---|---|"]
     lines += [f"| `{method.upper()} {path}` | {operation['x-role']} | {operation['summary']} |"
-              for path, methods in document["paths"].items() for method, operation in methods.items()]
-    lines += ["", *plain("A new instance", schemas["NewInstance"]), *plain("A fork", schemas["Fork"])]
+              for path, methods in document["paths"].items()
+              for method, operation in methods.items()]
+    lines += ["", *plain("A new instance", schemas["NewInstance"]),
+              *plain("A fork", schemas["Fork"])]
     for name, guard in schemas["Guards"]["properties"].items():
         lines += plain(f"The guard `{name}`", guard)
     lines += plain("Networks", schemas["Network"])

@@ -102,6 +102,20 @@ static bool check_tree(const cJSON *value, pn_error *error) {
     return true;
 }
 
+/* cJSON stops at, or just after, the bracket that follows a last comma. */
+static void explain_stop(const char *text, const char *end, pn_error *error) {
+    const char *bracket = end > text && end[-1] == '}' ? end - 1 : end;
+    const char *before = bracket;
+    while (before > text && g_ascii_isspace(*--before))
+        continue;
+    g_autofree char *cause = *end ? g_strdup_printf("unexpected text near '%.20s'", end)
+                                  : g_strdup("the text ends too early");
+    if (*before == ',' && (*bracket == '}' || *bracket == ']'))
+        fail_syntax(text, before, "nothing follows this comma", error);
+    else
+        fail_syntax(text, end, g_strdelimit(cause, "\r\n\t", ' '), error);
+}
+
 cJSON *pn_json_parse(const char *text, size_t length, pn_error *error) {
     g_autoptr(GString) copy = g_string_new_len(text, (gssize)length);
     if (g_str_has_prefix(copy->str, "\xEF\xBB\xBF"))
@@ -112,9 +126,7 @@ cJSON *pn_json_parse(const char *text, size_t length, pn_error *error) {
     /* cJSON allows parses in several threads, as long as nobody calls cJSON_GetErrorPtr. */
     g_autoptr(cJSON) value = cJSON_ParseWithLengthOpts(copy->str, copy->len + 1, &end, true);
     if (!value) {
-        g_autofree char *cause = *end ? g_strdup_printf("unexpected text near '%.20s'", end)
-                                      : g_strdup("the text ends too early");
-        fail_syntax(copy->str, end, g_strdelimit(cause, "\r\n\t", ' '), error);
+        explain_stop(copy->str, end, error);
         return NULL;
     }
     return check_tree(value, error) ? g_steal_pointer(&value) : NULL;

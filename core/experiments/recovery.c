@@ -256,7 +256,7 @@ static void compare(const recovery *self, const cJSON *curves, const cJSON *twin
     double reward_gap =
         mean_of(pn_json_get(twins, "reward")) - mean_of(pn_json_get(curves, "reward"));
     pn_json_set_number(row, "mean", mean_of(own));
-    pn_json_set_number(row, "dip", deficits[deepest]);
+    pn_json_set_number(row, "dip", MAX(0, deficits[deepest]));
     pn_json_set_number(row, "recovered", !dipped || bin < self->bins);
     pn_json_set_number(row, "recovery_s", dipped * MIN((bin + 1) * bin_seconds(self), length_s));
     pn_json_set_number(row, "reward_lost", reward_gap * self->bins * (double)self->bin_steps);

@@ -44,8 +44,9 @@ def rover(client):
                 target = complex(*data.qpos[:2]) + chance.uniform(0.5, 1.5) * numpy.exp(1j * angle)
             turn = numpy.exp(-1j * data.qpos[2])
             offset = (target - complex(*data.qpos[:2])) * turn
-            data.ctrl[:2] = robot.step([numpy.angle(offset), abs(offset),
-                                        (complex(*data.qvel[:2]) * turn).real, data.qvel[2]], reward)
+            speed = (complex(*data.qvel[:2]) * turn).real
+            data.ctrl[:2] = robot.step([numpy.angle(offset), abs(offset), speed, data.qvel[2]],
+                                       reward)
             mujoco.mj_step(model, data)
             distance = abs(target - complex(*data.qpos[:2]))
             reward = (abs(offset) - distance) / 0.01

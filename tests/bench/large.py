@@ -51,6 +51,6 @@ def run(bench):
         large = client.instance(next(item["name"] for item in client.instances() if item["notes"]))
         large.advance("2s")
         for name, action in [("checkpoint", large.checkpoint), ("fork", large.fork),
-                             ("synapses as npz", lambda: client.send("GET", large.path + "/synapses",
-                                                                     format="npz"))]:
+                             ("synapses as npz", lambda: client.send(
+                                 "GET", large.path + "/synapses", format="npz"))]:
             show(f"{name} of ten million", **worst_lag_ms(neighbour, action))

@@ -35,9 +35,10 @@ def run(bench):
             job = client.submit("evolve", **JOBS["ant"], generations=100, horizon=1).wait()
             after = client.lab()
             tasks = after["remote_tasks_total"] - before["remote_tasks_total"]
+            cpu_s = after["cpu_seconds_total"] - before["cpu_seconds_total"]
             traffic = {way: after["nats_bytes_total"][way] - before["nats_bytes_total"][way]
                        for way in ("in", "out")}
             show("ant lives of one step", ms_a_generation=10 * job["elapsed_s"],
-                 daemon_us_a_task=1e6 * (after["cpu_seconds_total"] - before["cpu_seconds_total"]) / tasks,
+                 daemon_us_a_task=1e6 * cpu_s / tasks,
                  bytes_in_a_task=traffic["in"] / tasks,
                  bytes_out_a_worker_and_generation=traffic["out"] / 200)

@@ -101,7 +101,8 @@ def test_bad_input_names_its_field_and_changes_nothing(daemon):
                     body if isinstance(body, bytes) else json.dumps(body))
         problem = json.loads(reply.content)
         assert reply.getheader("Content-Type") == "application/problem+json"
-        assert (reply.status, problem["status"], problem.get("pointer")) == (status, status, pointer)
+        assert (reply.status, problem["status"], problem.get("pointer")) == (
+            status, status, pointer)
         assert words in problem["detail"], problem
     assert list(daemon.client.instances()) == []
     assert daemon.client.lab()["memory_bytes"] == 0

@@ -30,8 +30,10 @@ def test_the_commands_of_a_page_run(serve, tmp_path, page):
                    "PYTHONPATH": os.pathsep.join(sys.path)}
     commands = "\n".join([API, *blocks(page, "sh")]).replace("localhost:7340", daemon.address)
     commands = commands.replace("127.0.0.1 7340", daemon.address.replace(":", " "))
-    for command in ["bash", "-ec", commands], [sys.executable, "-c", "".join(blocks(page, "python"))]:
-        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    program = "".join(blocks(page, "python"))
+    for command in ["bash", "-ec", commands], [sys.executable, "-c", program]:
+        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True,
+                              text=True)
         assert done.returncode == 0, done.stdout[-1000:] + done.stderr
     assert all(job["state"] != "failed" for job in daemon.client.jobs())
 

@@ -112,7 +112,8 @@ def test_a_damaged_checkpoint_falls_back_to_the_one_before(daemon):
     edit(daemon, "UPDATE chunks SET data = substr(data, 1, 99) WHERE blob IN"
          " (SELECT blob FROM checkpoints WHERE tick = 20000 OR instance = 2)")
     checked = run("check", "--data", daemon.data)
-    assert checked.returncode == 1 and 'instance "a": the checkpoint at tick 20000' in checked.stdout
+    assert checked.returncode == 1
+    assert 'instance "a": the checkpoint at tick 20000' in checked.stdout
     daemon.start()
     assert (a.hash(), history_of(a)) == expected and "checkpoint_damaged" in kinds_of(a)
     assert b.status()["state"] == "faulted" and "cannot be loaded" in b.status()["reason"]
@@ -233,6 +234,7 @@ def test_format_1_opens_whole(serve, tmp_path):
     assert client.undelete(next(client.trash())["id"]).status()["name"] == "deleted"
     assert client.job(1).result() == expected["result"]
     assert client.job(2).status()["state"] == "scheduled"
-    assert client.put_genome("again", json.loads((fixture / "genome.json").read_text()))["hash"] == (
+    genome = json.loads((fixture / "genome.json").read_text())
+    assert client.put_genome("again", genome)["hash"] == (
         client.genome("g")["hash"]) == expected["result"]["hash"]
     assert [token["name"] for token in client.tokens()] == ["viewer"]

@@ -53,6 +53,7 @@ def test_the_python_package_installs_from_a_wheel(daemon, tmp_path):
           cwd=tmp_path)
     printed = shell(f"""PYTHONPATH=site:${{PYTHONPATH:-}} {sys.executable} -c 'import perennial
 print(perennial.__file__, perennial.Client().preset("lever")["name"])'""", cwd=tmp_path,
-                    env={**os.environ, "PERENNIAL_URL": daemon.url, "PERENNIAL_TOKEN": daemon.token})
+                    env={**os.environ, "PERENNIAL_URL": daemon.url,
+                         "PERENNIAL_TOKEN": daemon.token})
     assert printed.split() == [str(tmp_path / "site/perennial/__init__.py"), "lever"]
     assert (tmp_path / "site/perennial/py.typed").exists()

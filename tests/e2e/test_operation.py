@@ -99,7 +99,8 @@ def test_the_tls_recipe_carries_requests_and_websockets(daemon, tmp_path, monkey
             browser = ssl.create_default_context().wrap_socket(
                 socket.create_connection(("127.0.0.1", port)), server_hostname="127.0.0.1")
             browser.sendall(f"POST /v1/login HTTP/1.0\r\nHost: 127.0.0.1:{port}\r\nOrigin: "
-                            f"{client.url}\r\nAuthorization: Bearer {daemon.token}\r\n\r\n".encode())
+                            f"{client.url}\r\nAuthorization: Bearer {daemon.token}\r\n\r\n"
+                            .encode())
             assert b"; Secure" in browser.recv(9999)
         finally:
             nginx.terminate()

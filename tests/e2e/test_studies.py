@@ -32,7 +32,8 @@ def test_a_rover_recovers_from_a_swap_and_its_frozen_twin_does_not(client):
     assert perturbed["dip"] > 0.2 and perturbed["recovered"] == 1
     assert 0 < perturbed["reward_lost"] < frozen["reward_lost"] / 2
     assert (frozen["recovered"], frozen["turnover_per_h"]) == (0, 0)
-    assert figures_of(job) and [row["arm"] for row in rows_of(job)] == ["twin", "perturbed", "frozen"]
+    assert figures_of(job)
+    assert [row["arm"] for row in rows_of(job)] == ["twin", "perturbed", "frozen"]
 
 
 def test_the_twin_of_a_recovery_is_the_instance_s_own_future(client):
@@ -42,9 +43,11 @@ def test_the_twin_of_a_recovery_is_the_instance_s_own_future(client):
                            **{"for": "40s"}).result()
     a.advance("40s")
     arms = {arm["arm"]: arm["curves"] for arm in result["arms"]}
-    assert arms["twin"]["reward"] == pytest.approx(a.history("reward", start="20s", every="10s")["reward"], rel=1e-5)
+    own = a.history("reward", start="20s", every="10s")["reward"]
+    assert arms["twin"]["reward"] == pytest.approx(own, rel=1e-5)
     assert arms["fresh_noise"]["reward"] != arms["twin"]["reward"]
-    assert set(arms["wiring_frozen"]["turnover_per_h"]) == {0} != set(arms["twin"]["turnover_per_h"])
+    assert set(arms["wiring_frozen"]["turnover_per_h"]) == {0}
+    assert min(arms["twin"]["turnover_per_h"]) > 0
 
 
 def test_an_analysis_agrees_with_the_synapses_of_the_same_life(client):
@@ -86,9 +89,9 @@ def test_a_study_s_cells_are_the_jobs_that_they_stand_for_and_survive_a_restart(
 
 
 def test_a_sweep_runs_every_combination(client):
-    groups = client.submit("study", arms=["cartpole-lif-abcd"], seeds=1, steps=50, evolve={"generations": 1},
-                           sweep={"/evolve/sigma": [0.1, 0.2],
-                                  "/network/projections/input/bound": ["clip", "leak"]}).result()["groups"]
+    sweep = {"/evolve/sigma": [0.1, 0.2], "/network/projections/input/bound": ["clip", "leak"]}
+    groups = client.submit("study", arms=["cartpole-lif-abcd"], seeds=1, steps=50, sweep=sweep,
+                           evolve={"generations": 1}).result()["groups"]
     assert [(group["evolve"]["sigma"], group["evolve"]["network"]["projections"]["input"]["bound"])
             for group in groups] == [(0.1, "clip"), (0.1, "leak"), (0.2, "clip"), (0.2, "leak")]
 
@@ -112,9 +115,11 @@ def test_an_evolved_scaffold_is_born_competent_and_goes_on_rewiring(client):
                    for source in ({"genome": "g"}, {"preset": "rover"}))
     born.advance("5min"), plain.advance("5min")
     scores = [each.history("reward", "synapses_born", every="5min") for each in (born, plain)]
-    assert scores[0]["reward"][0] > 0.1 + scores[1]["reward"][0] and scores[0]["synapses_born"][0] > 0
+    assert scores[0]["reward"][0] > 0.1 + scores[1]["reward"][0]
+    assert scores[0]["synapses_born"][0] > 0
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("docs/studies/*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(ROOT.glob("docs/studies/*.json")),
+                         ids=lambda path: path.stem)
 def test_a_job_file_that_ships_is_accepted(client, path):
     assert client.estimate(**json.loads(path.read_text()))["most_steps"] > 0

@@ -178,7 +178,8 @@ class Client(Connection):
         return self.items("/v1/instances")
 
     def import_instance(self, exported: bytes, name: str | None = None) -> Instance:
-        return Instance(self, self.call("POST", "/v1/instances/import", exported, name=name)["name"])
+        status = self.call("POST", "/v1/instances/import", exported, name=name)
+        return Instance(self, status["name"])
 
     def trash(self) -> Iterator[Json]:
         return self.items("/v1/trash")

@@ -1,6 +1,7 @@
 // Run from the top of the repository, so that it reaches tests/web too: see "lint" in package.json.
 import js from "@eslint/js";
 import hooks from "eslint-plugin-react-hooks";
+import { fileURLToPath } from "node:url";
 import typescript from "typescript-eslint";
 
 export default typescript.config(
@@ -11,7 +12,10 @@ export default typescript.config(
     files: ["web/src/**/*.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeChecked, hooks.configs["recommended-latest"]],
     languageOptions: {
-      parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
+      parserOptions: {
+        projectService: true,
+        tsconfigRootDir: fileURLToPath(new URL(".", import.meta.url)),
+      },
     },
     rules: {
       "no-restricted-syntax": [

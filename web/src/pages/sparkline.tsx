@@ -8,7 +8,7 @@ import { momentOf } from "../life/watch";
 const [WIDTH, HEIGHT, BINS] = [100, 24, 50];
 
 /** Rows that only scroll past ask for nothing. */
-const SETTLE_MS = 150;
+const SETTLE_MS = 250;
 
 /** The reward over the whole life, and its latest value. */
 export function Sparkline({ instance }: { instance: Instance }) {

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Loaded } from "../api/resource";
 import { Empty, Pending } from "./card";
 
@@ -41,13 +41,29 @@ function useRowsInView(rowHeight: number | undefined, count: number) {
   return { body, from, to: Math.min(count, from + shown) };
 }
 
+const classOf = <T,>(column: Column<T>) => (column.title ? column.class : "buttons");
+
+/** Scrolling renders the table again, but no row that stays in view. */
+function Row<T>(props: { item: T; columns: Column<T>[]; index: number; height?: number }) {
+  const { item, columns, index, height } = props;
+  return useMemo(
+    () => (
+      <tr aria-rowindex={index + 2} style={{ height }}>
+        {columns.map((column) => (
+          <td class={classOf(column)}>{column.cell(item)}</td>
+        ))}
+      </tr>
+    ),
+    [item, columns, index, height],
+  );
+}
+
 export function Table<T>({ of, columns, id, empty, rowHeight, ...rest }: Props<T>) {
   const items = of.data ?? [];
   const { body, from, to } = useRowsInView(rowHeight, items.length);
   if (!of.data) return <Pending of={of} />;
   if (items.length === 0) return <Empty>{empty}</Empty>;
 
-  const classOf = (column: Column<T>) => (column.title ? column.class : "buttons");
   const spacer = (rows: number) =>
     rows > 0 && <tr aria-hidden="true" style={{ height: rows * (rowHeight ?? 0) }} />;
   return (
@@ -63,11 +79,7 @@ export function Table<T>({ of, columns, id, empty, rowHeight, ...rest }: Props<T
         <tbody ref={body}>
           {spacer(from)}
           {items.slice(from, to).map((item, i) => (
-            <tr key={id(item)} aria-rowindex={from + i + 2} style={{ height: rowHeight }}>
-              {columns.map((column) => (
-                <td class={classOf(column)}>{column.cell(item)}</td>
-              ))}
-            </tr>
+            <Row key={id(item)} {...{ item, columns }} index={from + i} height={rowHeight} />
           ))}
           {spacer(items.length - to)}
         </tbody>

@@ -1,6 +1,5 @@
 #include "core/base/state.h"
 
-#include <math.h>
 #include <sanitizer/asan_interface.h>
 #include <string.h>
 #include <xxhash.h>
@@ -178,19 +177,4 @@ uint64_t pn_state_hash(const pn_state *state) {
         hash += XXH3_64bits(saved->data, saved->len);
     }
     return hash;
-}
-
-const char *pn_state_find_nonfinite(const pn_state *state) {
-    for (guint i = 0; i < state->fields->len; i++) {
-        const pn_field *field = &field_at(state, i)->field;
-        size_t count = rows_in_use(field) * field->columns;
-        if (field->unhashed || count == 0 || (field->type != PN_F32 && field->type != PN_F64))
-            continue;
-        g_autofree void *values = g_malloc0_n(count, pn_scalar_size(field->type));
-        transfer(field, values, true);
-        for (size_t j = 0; j < count; j++)
-            if (!isfinite(field->type == PN_F32 ? ((float *)values)[j] : ((double *)values)[j]))
-                return field_at(state, i)->name;
-    }
-    return NULL;
 }

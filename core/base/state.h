@@ -62,6 +62,3 @@ void pn_state_save(const pn_state *state, GByteArray *archive);
 bool pn_state_load(pn_state *state, GHashTable *entries, pn_error *error);
 
 uint64_t pn_state_hash(const pn_state *state);
-
-/* The name of a hashed field that holds a NaN or an infinity, or NULL. Reads the whole state. */
-const char *pn_state_find_nonfinite(const pn_state *state);

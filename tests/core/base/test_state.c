@@ -144,21 +144,6 @@ TEST(hooks_run_in_order_after_a_load_until_one_fails) {
     assert_int_equal(x[1], 4);
 }
 
-TEST(a_value_that_is_not_finite_is_found_in_hashed_fields_only) {
-    g_autoptr(pn_state) state = pn_state_new(LIMIT);
-    pn_state_declare(state, "a", "log", (pn_field){PN_F64, &(double){NAN}, 1, .unhashed = true});
-    pn_state_array(state, "a", "bits", PN_U32, &(uint32_t){UINT32_MAX}, 1);
-    float *padded = pn_state_declare(state, "a", "padded", (pn_field){PN_F32, NULL, 2, 2, 4});
-    double *wide = pn_state_array(state, "b", "wide", PN_F64, NULL, 2);
-    padded[2] = NAN;
-    wide[0] = G_MAXDOUBLE;
-    assert_null(pn_state_find_nonfinite(state));
-    wide[1] = -INFINITY;
-    assert_string_equal(pn_state_find_nonfinite(state), "b/wide");
-    padded[5] = NAN;
-    assert_string_equal(pn_state_find_nonfinite(state), "a/padded");
-}
-
 TEST(memory_is_aligned_zeroed_and_counted) {
     g_autoptr(pn_state) state = pn_state_new(LIMIT);
     for (size_t count = 0; count < 20; count++) {
@@ -185,7 +170,6 @@ int main(void) {
         cmocka_unit_test(only_the_rows_in_use_are_saved_and_loading_sets_their_count),
         cmocka_unit_test(a_save_of_another_shape_is_refused),
         cmocka_unit_test(hooks_run_in_order_after_a_load_until_one_fails),
-        cmocka_unit_test(a_value_that_is_not_finite_is_found_in_hashed_fields_only),
         cmocka_unit_test(memory_is_aligned_zeroed_and_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

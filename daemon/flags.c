@@ -56,16 +56,16 @@ static bool read_arguments(const pn_command *command, char **argument, cJSON *gi
 
 /* The file is checked alone, so that a flag cannot hide a fault in it. */
 static bool add_config(const pn_command *command, cJSON *given, pn_error *error) {
-    const char *path = pn_json_text(given, "config");
-    g_autoptr(cJSON) config = path ? pn_read_json(path, error) : NULL;
+    const char *file = pn_json_text(given, "config");
+    g_autoptr(cJSON) config = file ? pn_read_json(file, error) : NULL;
     if (!config)
-        return !path;
+        return !file;
     if (!pn_params_read_all(config, command->flags, PN_MOST_TABLES, error))
-        return pn_fail(error, error->kind, "%s: %s", path, error->detail);
+        return pn_fail(error, error->kind, "%s: %s", file, error->detail);
     static const char *const paths[] = {"data", "nats_credentials"};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
         const char *own = pn_json_text(config, paths[i]);
-        g_autofree char *absolute = own ? pn_path_beside(path, own) : NULL;
+        g_autofree char *absolute = own ? pn_path_beside(file, own) : NULL;
         if (absolute)
             pn_json_set_text(config, paths[i], absolute);
     }

@@ -58,7 +58,7 @@ static account *find_account(pn_dispatcher *self, uint64_t id) {
 }
 
 static loan *find_loan(const account *job, pn_slip slip) {
-    for (guint i = 0; job && job->round == slip.round && i < job->loans->len; i++)
+    for (guint i = 0; job->round == slip.round && i < job->loans->len; i++)
         if (((loan *)job->loans->pdata[i])->task.index == slip.index)
             return job->loans->pdata[i];
     return NULL;
@@ -145,7 +145,7 @@ static bool hear_of_task(pn_dispatcher *self, const natsMsg *message, bool done)
     pn_slip slip = {0};
     PN_LOCKED(&self->lock);
     account *job = pn_slip_read(message, &slip) ? find_account(self, slip.run) : NULL;
-    loan *lent = find_loan(job, slip);
+    loan *lent = job ? find_loan(job, slip) : NULL;
     if (!lent)
         return false;
     lent->news_us = g_get_monotonic_time();

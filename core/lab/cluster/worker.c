@@ -146,7 +146,7 @@ static void send_outcome(pn_wire *wire, pn_slip slip, const void *outcome, size_
 static bool do_task(seat *self, natsMsg *task) {
     pn_worker *worker = self->worker;
     pn_slip slip;
-    pn_error error;
+    pn_error error = {0};
     if (!pn_slip_read(task, &slip))
         return true;
     copy *job = recall_job(self, slip.run);

@@ -29,6 +29,4 @@ foreach(folder ${folders})
   endforeach()
 endforeach()
 
-if(PN_SANITIZE MATCHES fuzzer)
-  add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz EXCLUDE_FROM_ALL)

@@ -1,4 +1,5 @@
-# fuzz_NAME.c is a libFuzzer harness. The other files are shared, and run.sh runs one.
+# fuzz_NAME.c is a libFuzzer harness, which needs clang and -DPN_SANITIZE=fuzzer-no-link. The other
+# files are shared, and run.sh runs one.
 file(GLOB harnesses CONFIGURE_DEPENDS fuzz_*.c)
 add_library(fuzz_support STATIC harness.c mutate.c)
 target_link_libraries(fuzz_support PUBLIC life_support lab_support pn_api)

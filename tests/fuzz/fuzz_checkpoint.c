@@ -12,15 +12,15 @@ static void seed_with(const pn_life *life, uint8_t index) {
 }
 
 int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv) {
-    for (uint8_t i = 0; i < SMALL_SUBJECTS; i++) {
+    for (size_t i = 0; i < SMALL_SUBJECTS; i++) {
         pn_life *life = lives[i] = life_of(small_subject(i), 1);
-        seed_with(life, i);
+        seed_with(life, (uint8_t)i);
         /* The next steps close a second of history. */
         int64_t period_us = pn_life_body(life)->interface.period_us;
         pn_life_run(life, (2 * PN_US_PER_S / period_us - 4) * pn_life_clock(life)->ticks_per_step);
         perturb(life, protocol_for(life));
         pn_life_run(life, pn_life_clock(life)->tick + 5 * pn_life_clock(life)->ticks_per_step / 2);
-        seed_with(life, i);
+        seed_with(life, (uint8_t)i);
     }
     return 0;
 }

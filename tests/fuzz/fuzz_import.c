@@ -57,7 +57,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 }
 
 static GBytes *as_export(const uint8_t *data, size_t size) {
-    if (size > 0 && data[0] == header[0])
+    if (size > 0 && data[0] == (uint8_t)header[0])
         return g_bytes_new(data, size);
     GByteArray *file = g_bytes_unref_to_array(pn_pack(data, size));
     return g_byte_array_free_to_bytes(

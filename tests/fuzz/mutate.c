@@ -197,15 +197,16 @@ static GHashTable *open_archive(const GByteArray *bytes) {
 
 static void mutate_entry(GByteArray *bytes, pn_scalar type, GRand *random) {
     size_t size = pn_scalar_size(type);
+    size_t count = bytes->len / size;
     g_autoptr(GHashTable) inner = type == PN_U8 ? open_archive(bytes) : NULL;
     if (inner)
         mutate_archive(bytes, random);
     else if (type == PN_U8 && bytes->len > 0 && bytes->data[0] == '{')
         mutate_json(bytes, random);
-    else if (bytes->len < size || below(random, 4) == 0)
+    else if (count == 0 || below(random, 4) == 0)
         mutate_bytes(bytes, g_rand_boolean(random) ? 0 : 8 * size);
     else
-        mutate_element(bytes->data + below(random, bytes->len / size) * size, type, random);
+        mutate_element(bytes->data + below(random, count) * size, type, random);
 }
 
 static int by_place(gconstpointer a, gconstpointer b) {

@@ -75,8 +75,8 @@ void perturb(pn_life *life, cJSON *request) {
     assert_ok(reply, error);
 }
 
-void assert_same_state(const pn_life *life, const pn_life *other) {
-    g_autoptr(GBytes) saved = pn_life_save(life);
+void assert_same_state(const pn_life *one, const pn_life *other) {
+    g_autoptr(GBytes) saved = pn_life_save(one);
     g_autoptr(GBytes) other_saved = pn_life_save(other);
     pn_error error;
     g_autoptr(GHashTable) entries = pn_archive_open_bytes(saved, &error);
@@ -88,9 +88,9 @@ void assert_same_state(const pn_life *life, const pn_life *other) {
         if (count != field->count ||
             memcmp(data, field->data, count * pn_scalar_size(field->type)) != 0)
             fail_msg("\"%s\" differs at tick %" G_GINT64_FORMAT " in the %s", field->name,
-                     life->clock.tick, life->body->kind->kind.name);
+                     one->clock.tick, one->body->kind->kind.name);
     }
-    assert_int_equal(pn_life_hash(life), pn_life_hash(other));
+    assert_int_equal(pn_life_hash(one), pn_life_hash(other));
 }
 
 pn_synapse *synapses_of(const pn_life *life, int projection, size_t *count) {

@@ -31,7 +31,7 @@ void run_steps(pn_life *life, int64_t steps);
 void perturb(pn_life *life, cJSON *request);
 
 /* Of the whole state, with the history that the hash leaves out. */
-void assert_same_state(const pn_life *life, const pn_life *other);
+void assert_same_state(const pn_life *one, const pn_life *other);
 
 /* Free with g_free. */
 pn_synapse *synapses_of(const pn_life *life, int projection, size_t *count);

@@ -5,8 +5,7 @@
 /* Changes in mid-step and mid-window, some of which hold at any tick that a test stops at. */
 static pn_life *eventful(const subject *kind) {
     pn_life *life = life_of(kind, 5);
-    int64_t us = pn_life_clock(life)->tick_us;
-#define TICKS(count) (double)((count)*us) / 1e3
+    double ms = (double)pn_life_clock(life)->tick_us / 1e3;
     perturb(
         life,
         json("[{'kind': 'silence', 'fraction': 0.2, 'at': '%gms', 'for': '%gms', 'every': '%gms'},"
@@ -14,8 +13,7 @@ static pn_life *eventful(const subject *kind) {
              "{'kind': 'jolt', 'sd': 0.05, 'at': '%gms'},"
              "{'kind': 'freeze', 'at': '%gms', 'for': '%gms'},"
              "{'kind': 'sensor_delay', 'delay': '2 steps', 'at': '3 steps'}]",
-             TICKS(33), TICKS(101), TICKS(397), TICKS(250), TICKS(777), TICKS(501), TICKS(611),
-             TICKS(90)));
+             33 * ms, 101 * ms, 397 * ms, 250 * ms, 777 * ms, 501 * ms, 611 * ms, 90 * ms));
     return life;
 }
 

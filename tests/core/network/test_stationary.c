@@ -121,7 +121,7 @@ static void assert_thetas(const rig *net, const double *wanted) {
 TEST(a_scaffolds_synapses_are_born_higher_and_settle_higher) {
     g_autoptr(rig) net = build("1s", COLD "'scaffold': true, 'theta_mean': -1, 'theta_sd': 0");
     float genes[2 + PAIRS] = {0};
-    double wanted[PAIRS * CONTACTS];
+    double wanted[PAIRS * CONTACTS] = {0};
     for (uint32_t i = 0; i < PAIRS * CONTACTS; i++) {
         genes[2 + i / CONTACTS] = (float)rig_draw(i / CONTACTS, 0);
         wanted[i] = -1 + 4 * genes[2 + i / CONTACTS];
@@ -138,7 +138,7 @@ TEST(consolidation_moves_each_mean_its_share_and_a_birth_forgets_it) {
     g_autoptr(rig) net = build("1s", COLD "'theta_sd': 1");
     size_t count = 0;
     g_autofree pn_synapse *first = rig_synapses(net, 0, &count);
-    double wanted[PAIRS * CONTACTS];
+    double wanted[PAIRS * CONTACTS] = {0};
     for (int times = 2; times >= 0; times--) {
         rig_rebirth(net, NULL, 0);
         for (int i = 0; i < times; i++)

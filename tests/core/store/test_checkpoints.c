@@ -18,8 +18,7 @@ static void assert_retraces(const stored *kept, pn_position goal, int64_t start,
 
 TEST(invariant_5_a_damaged_checkpoint_falls_back_and_each_change_is_made_once) {
     static const char *const harms[] = {
-        "UPDATE chunks SET data = CAST(substr(data, 1, 99) || 'harm' || substr(data, 104) AS BLOB) "
-        "WHERE blob = 3",
+        "UPDATE chunks SET data = substr(data, 1, length(data) - 1) WHERE blob = 3",
         "DELETE FROM chunks WHERE blob = 3",
         "UPDATE blobs SET hash = ~hash WHERE id = 3",
         "UPDATE blobs SET size = -1 WHERE id = 3",

@@ -1,5 +1,6 @@
 // The figures of docs/dashboard.md. It prints them and judges nothing: npm --prefix tests/web run bench
 import type { Page } from "@playwright/test";
+import { execFileSync, spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import { card, expect, test } from "./fixtures";
@@ -54,17 +55,15 @@ async function memoryOf(page: Page) {
   const { usedSize } = await session.send("Runtime.getHeapUsage");
   const { nodes, jsEventListeners } = await session.send("Memory.getDOMCounters");
   await session.detach();
+  return `heap ${(usedSize / 2 ** 20).toFixed(1)} MiB, ${nodes} nodes, ${jsEventListeners} listeners`;
+}
 
-  const browser = await page.context().browser()?.newBrowserCDPSession();
-  const processes = (await browser?.send("SystemInfo.getProcessInfo"))?.processInfo ?? [];
-  await browser?.detach();
-  const resident = processes
-    .filter(({ type }) => type === "renderer")
-    .map(({ id }) =>
-      Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))?.[1]),
-    );
-  const [heap, renderer] = [usedSize / 2 ** 20, Math.max(...resident) / 1024];
-  return `heap ${heap.toFixed(1)} MiB, renderer ${renderer.toFixed(0)} MiB, ${nodes} nodes, ${jsEventListeners} listeners`;
+/** The memory of the largest renderer of the browser that has this profile, in MiB. */
+function rendererMemory(profile: string) {
+  const pids = execFileSync("pgrep", ["-f", `type=renderer.*${profile}`], { encoding: "utf8" });
+  const resident = (pid: string) =>
+    Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]);
+  return Math.round(Math.max(...pids.trim().split("\n").map(resident)) / 1024);
 }
 
 test("a flat-out life", async ({ page, daemon, open }) => {
@@ -78,6 +77,27 @@ test("a flat-out life", async ({ page, daemon, open }) => {
   }
   report("between frames", times);
   console.log(`age ${((await daemon.call("instances/a")).age_s / 3600).toFixed(1)} h`);
+});
+
+// Under a debugger the renderer keeps the body of every reply, so this browser runs by itself.
+test("the renderer of a flat-out life", async ({ page, daemon, launchOptions }, info) => {
+  await daemon.call("instances", { name: "a", preset: "lever", speed: "max" });
+  const profile = info.outputPath("profile");
+  const flags = ["--headless", "--window-size=1360,1500", `--user-data-dir=${profile}`]
+    .concat(["--remote-debugging-port=0", "--disable-background-networking", "--no-first-run"])
+    .concat(["--disable-component-update", "--disable-sync", ...(launchOptions.args ?? [])])
+    .concat(process.getuid?.() === 0 ? ["--no-sandbox"] : []);
+  const url = `${daemon.url}/#/instances/a?token=${daemon.token}`;
+  const browser = spawn(launchOptions.executablePath ?? "", [...flags, url], { stdio: "ignore" });
+  try {
+    for (let minute = 1; minute <= MINUTES; minute++) {
+      await page.waitForTimeout(60_000);
+      const replies = (await daemon.call("lab")).http_replies_total["2xx"];
+      console.log(`minute ${minute}: renderer ${rendererMemory(profile)} MiB, ${replies} replies`);
+    }
+  } finally {
+    browser.kill();
+  }
 });
 
 test("a history of 30 days", async ({ page, daemon, open }) => {
@@ -95,5 +115,13 @@ test("500 instances", async ({ page, daemon, open }) => {
   await open();
   report("opening", await openingTimes(page, daemon.url, ".instances a"));
   await expect(card(page, "Instances")).toContainText("500");
-  report("between frames while scrolling", await frameTimes(page, 10, 30));
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const times = await frameTimes(page, 10, 30);
+  const { metrics } = await session.send("Performance.getMetrics");
+  const busy = 1000 * Number(metrics.find(({ name }) => name === "TaskDuration")?.value);
+  report("between frames while scrolling", times);
+  console.log(
+    `processor time of the page's thread: ${(busy / times.length).toFixed(1)} ms a frame`,
+  );
 });

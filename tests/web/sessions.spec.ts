@@ -76,6 +76,9 @@ test("a shared link asks for a token, and works by keyboard alone", async ({ pag
   await expect(field(page, "Token")).toBeVisible();
   await page.reload();
   await expect(field(page, "Token")).toBeVisible();
+  await page.goto(`${daemon.url}/#/instances/a/checkpoints?token=${daemon.token}`);
+  await expect(card(page, "Checkpoints")).toBeVisible();
+  expect(page.url()).not.toContain("token");
 });
 
 for (const signal of ["SIGTERM", "SIGKILL"] as const)

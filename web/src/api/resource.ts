@@ -1,5 +1,5 @@
 // Hooks that keep something from the daemon up to date.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useLatest, visible } from "../lib/hooks";
 import { asProblem, changes, get, getAll, type Problem } from "./client";
 
@@ -27,7 +27,8 @@ export function usePolled<T>(
   const [loaded, setLoaded] = useState<Loaded<T>>({});
   const latest = useLatest(load);
 
-  useEffect(() => {
+  // Not after the next paint, which would add a frame to each request that waits for another.
+  useLayoutEffect(() => {
     if (key === null) return;
     const control = new AbortController();
     const { signal } = control;

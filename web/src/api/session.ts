@@ -1,5 +1,5 @@
 // Who is signed in, and whether the daemon is there.
-import { replace } from "../lib/router";
+import { replace, route, setQuery } from "../lib/router";
 import { Store, useStore } from "../lib/store";
 import { asProblem, get, noteChange, post, Problem, remove, send } from "./client";
 import { keepOpen } from "./socket";
@@ -69,11 +69,13 @@ function followLab() {
   });
 }
 
-/** The token of a link is traded for a cookie, and leaves the address at once. */
+/** The token of a link, `#token=` or `#/page?token=`, is traded for a cookie and leaves at once. */
 function takeToken(): boolean {
-  const token = /^#token=(.*)/.exec(location.hash)?.[1];
+  const bare = /^#token=(.*)/.exec(location.hash)?.[1];
+  const token = bare ?? route.value.query.token;
   if (token === undefined) return false;
-  replace("#/");
+  if (bare === undefined) setQuery({ token: undefined });
+  else replace("#/");
   void signIn(token);
   return true;
 }

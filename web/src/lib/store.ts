@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 /** A value that lives outside the components, and tells them when it changes. */
 export class Store<T> {
@@ -21,7 +21,7 @@ export class Store<T> {
 
 export function useStore<T>(store: Store<T>): T {
   const [, show] = useState(store.value);
-  useEffect(() => {
+  useLayoutEffect(() => {
     show(store.value);
     return store.subscribe(show);
   }, [store]);

@@ -7,7 +7,7 @@ import { momentOf } from "../life/watch";
 
 const [WIDTH, HEIGHT, BINS] = [100, 24, 50];
 
-/** Rows that only scroll past ask for nothing. */
+/** A row asks for nothing until the page has stood still this long. */
 const SETTLE_MS = 250;
 
 /** The reward over the whole life, and its latest value. */
@@ -15,9 +15,19 @@ export function Sparkline({ instance }: { instance: Instance }) {
   const { name, age_s, state } = instance;
   const [settled, settle] = useState(false);
   useEffect(() => {
-    const timer = setTimeout(() => settle(true), SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, []);
+    if (settled) return;
+    let timer = 0;
+    const wait = () => {
+      clearTimeout(timer);
+      timer = setTimeout(() => settle(true), SETTLE_MS);
+    };
+    wait();
+    addEventListener("scroll", wait, { passive: true });
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("scroll", wait);
+    };
+  }, [settled]);
   const { data } = usePolled(
     settled && age_s >= 1 ? momentOf(instance) : null,
     (signal) =>

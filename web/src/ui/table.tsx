@@ -21,6 +21,7 @@ interface Props<T> {
   class?: string;
 }
 
+/** Rows come and go this many at a time, and at least as many lie beyond each edge. */
 const SPARE_ROWS = 6;
 
 function useRowsInView(rowHeight: number | undefined, count: number) {
@@ -30,13 +31,13 @@ function useRowsInView(rowHeight: number | undefined, count: number) {
     if (!rowHeight) return;
     const measure = () => {
       const above = -(body.current?.getBoundingClientRect().top ?? 0) / rowHeight;
-      setFirst(Math.max(0, Math.floor(above) - SPARE_ROWS));
+      setFirst(Math.max(0, SPARE_ROWS * (Math.floor(above / SPARE_ROWS) - 1)));
     };
     measure();
     addEventListener("scroll", measure, { passive: true });
     return () => removeEventListener("scroll", measure);
   }, [rowHeight, count]);
-  const shown = rowHeight ? Math.ceil(screen.height / rowHeight) + 2 * SPARE_ROWS : count;
+  const shown = rowHeight ? Math.ceil(screen.height / rowHeight) + 3 * SPARE_ROWS : count;
   const from = Math.max(0, Math.min(first, count - shown));
   return { body, from, to: Math.min(count, from + shown) };
 }

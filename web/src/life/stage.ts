@@ -98,7 +98,7 @@ export class Stage {
   /** Stands back far enough for the body and the farthest target yet, with a grid to suit. */
   private frame(body: THREE.Box3) {
     const toTarget = this.target?.position.distanceTo(body.getCenter(new THREE.Vector3())) ?? 0;
-    const reach = Math.max(body.getSize(new THREE.Vector3()).length() * 0.75, toTarget, 0.05);
+    const reach = Math.max(body.getSize(new THREE.Vector3()).length() * 0.75, 0.7 * toTarget, 0.05);
     if (reach <= this.reach * 1.15 || this.moves > 0) return;
     if (!this.reach) this.grid.position.z = this.hasGround ? 0 : body.min.z;
     this.reach = reach;

@@ -88,8 +88,9 @@ static double round_off(axis *along) {
     double span = along->high - along->low;
     if (span <= 1e-9 * fabs(along->high) || span < 1e-290) {
         span = fmax(fabs(along->high), 1);
-        along->low -= span / 2;
-        along->high += span / 2;
+        bool is_share = !along->log && along->low >= 0 && along->high <= 1;
+        along->low = is_share ? 0 : along->low - span / 2;
+        along->high = is_share ? 1 : along->high + span / 2;
     }
     double decade = pow(10, floor(log10(span / TICKS)));
     double step = decade;

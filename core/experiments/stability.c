@@ -254,6 +254,26 @@ static cJSON *describe_ages(const stability *self) {
     return ages;
 }
 
+/* A life that is under way counts as censored at the age that it has reached. */
+static cJSON *status(const pn_experiment *experiment) {
+    const stability *self = (const stability *)experiment;
+    g_autofree pn_lifespan *spans = g_new(pn_lifespan, self->lives);
+    double oldest = 0;
+    for (int i = 0; i < self->lives; i++) {
+        const outcome *life = pn_experiment_outcome(experiment, i);
+        spans[i] = experiment->given[i] || pn_experiment_finished(experiment)
+                       ? (pn_lifespan){(double)life->steps, life->end == SURVIVED}
+                       : (pn_lifespan){floor(experiment->shares[i] * (double)self->steps), true};
+        oldest = fmax(oldest, spans[i].steps);
+    }
+    g_autoptr(GArray) curve = pn_kaplan_meier(spans, (size_t)self->lives);
+    cJSON *figures = cJSON_CreateObject();
+    pn_json_set_number(figures, "lives_done", self->lives - experiment->missing);
+    pn_json_set_number(figures, "oldest_steps", oldest);
+    pn_json_set(figures, "survival", pn_survival_json(curve));
+    return figures;
+}
+
 static cJSON *result(const pn_experiment *experiment) {
     const stability *self = (const stability *)experiment;
     g_autofree pn_lifespan *spans = g_new(pn_lifespan, self->lives);
@@ -300,6 +320,7 @@ const pn_experiment_kind pn_stability_kind = {
     .close = close_stability,
     .shape = pn_single_round,
     .work = work,
+    .status = status,
     .result = result,
     .rows = pn_rows_of_lives,
 };

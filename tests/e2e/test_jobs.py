@@ -78,6 +78,13 @@ def test_stability_runs_on_forks_and_leaves_the_instance_alone(daemon):
     assert job.result() == expected
 
 
+def test_survival_is_shown_while_the_lives_go_on(client):
+    job = client.submit("stability", preset="lever", lives=2, steps=10**12)
+    seen = until(lambda: (status := job.status()["status"]) and status["oldest_steps"] and status)
+    assert (seen["lives_done"], seen["survival"]["survival"]) == (0, [1])
+    assert "survival" not in next(client.jobs())["status"]
+
+
 def test_invariant_7_a_candidate_that_diverges_ranks_last_and_the_job_goes_on(client):
     wild = {"preset": "cartpole-rate-oja", "network": {"projections": {"hidden": {"rate": 300}}}}
     assert client.submit("evolve", generations=5, **wild).result()["diverged"] > 0

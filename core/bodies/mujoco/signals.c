@@ -267,6 +267,10 @@ bool pn_signal_read(pn_signal *signal, cJSON *description, pn_binding use, pn_wo
     if (!find_subject(signal, &given, world, error))
         return false;
     derive_channel(signal, state);
+    if (given.per_second)
+        signal->help = pn_join_text(state, "The rate of change of this: ", signal->help);
+    if (given.squared)
+        signal->help = pn_join_text(state, "The square of this: ", signal->help);
     world->physics.needs |= kind->needs;
     return true;
 }

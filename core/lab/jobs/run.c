@@ -187,8 +187,10 @@ void pn_run_show(pn_run *run, cJSON *job, bool brief) {
     double progress = pn_experiment_progress(run->experiment);
     double gained = progress - run->first_progress;
     cJSON *status = pn_experiment_status(run->experiment);
-    if (brief)
-        cJSON_DeleteItemFromObjectCaseSensitive(status, "curve");
+    if (brief) {
+        g_autoptr(cJSON) whole = status;
+        status = pn_result_brief(pn_experiment_settings(run->experiment), whole);
+    }
     pn_json_set_number(job, "progress", progress);
     pn_json_set_number(job, "eta_s", gained > 0 ? elapsed_s * (1 - progress) / gained : NAN);
     pn_json_set_number(job, "elapsed_s", pn_json_number(job, "elapsed_s") + elapsed_s);

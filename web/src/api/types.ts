@@ -145,6 +145,11 @@ export interface FitnessCurve {
   best: Numbers;
 }
 
+export interface SurvivalCurve {
+  steps: number[];
+  survival: number[];
+}
+
 export interface Job {
   id: number;
   kind: string;
@@ -155,7 +160,7 @@ export interface Job {
   elapsed_s: number;
   submitted: string;
   settings: Json;
-  status: (Json & { curve?: FitnessCurve }) | null;
+  status: (Json & { curve?: FitnessCurve; survival?: SurvivalCurve; oldest_steps?: number }) | null;
   result: Json | null;
   error: string | null;
   passed: boolean | null;

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { remove } from "../../api/client";
 import { useResource } from "../../api/resource";
-import type { FitnessCurve, Job } from "../../api/types";
+import type { FitnessCurve, Job, SurvivalCurve } from "../../api/types";
 import { toText } from "../../forms/schema";
 import { brief, clockTime, duration, heading } from "../../lib/format";
 import { go, href } from "../../lib/router";
@@ -28,14 +28,15 @@ function fitnessOf({ result, status }: Job): Figure | undefined {
   );
 }
 
-/** From step 1, since the axis is logarithmic, to the cap. */
-function survivalOf({ result, settings }: Job): Figure | undefined {
-  const curve = result?.survival as { steps: number[]; survival: number[] } | undefined;
+/** From step 1, since the axis is logarithmic, to the cap or the oldest life so far. */
+function survivalOf({ result, status, settings }: Job): Figure | undefined {
+  const curve = (result?.survival as SurvivalCurve | undefined) ?? status?.survival;
+  const end = Math.max(1, status?.oldest_steps ?? Number(settings.steps));
   return (
     curve && {
       x: "age (steps)",
       y: "share alive",
-      xs: [...curve.steps.map((step) => Math.max(1, step)), Number(settings.steps)],
+      xs: [...curve.steps.map((step) => Math.max(1, step)), end],
       lines: [{ label: "share alive", values: [...curve.survival, curve.survival.at(-1) ?? 1] }],
       style: "stairs",
       logX: true,
@@ -143,7 +144,7 @@ export function JobPage({ id }: { id: string }) {
           hint="Kaplan-Meier"
           figure={survivalOf(job)}
           height={280}
-          empty="The curve is drawn once every life has ended."
+          empty="The curve is drawn once the job runs."
         />
       )}
       {job.state === "done" ? (

@@ -169,6 +169,19 @@ void pn_work_wake(pn_work *work) {
     pn_work_wake_at(work, g_get_monotonic_time());
 }
 
+void pn_work_help(pn_work *work) {
+    pn_pool *pool = work->pool;
+    pthread_mutex_lock(&pool->lock);
+    bool room = !pool->stopping && work->active < work->most;
+    if (room)
+        run_slice(&(worker){pool}, work, g_get_monotonic_time());
+    if (room && first_of(pool) == work)
+        pthread_cond_signal(&pool->sooner);
+    pthread_mutex_unlock(&pool->lock);
+    if (!room)
+        pn_work_wake_at(work, 0);
+}
+
 void pn_work_retire(pn_work *work) {
     pn_pool *pool = work->pool;
     PN_LOCKED(&pool->lock);

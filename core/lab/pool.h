@@ -31,6 +31,9 @@ pn_work *pn_work_new(pn_pool *pool, pn_slice *slice, void *context, int most);
 void pn_work_wake_at(pn_work *work, int64_t due_us);
 void pn_work_wake(pn_work *work);
 
+/* Runs a slice on the calling thread, or wakes it if it has no room for one more. */
+void pn_work_help(pn_work *work);
+
 /* Both wait for its slices, so none of those may call them. Waking retired work does nothing. */
 void pn_work_retire(pn_work *work);
 void pn_work_free(pn_work *work);

@@ -119,17 +119,15 @@ class Robot:
     def _transmit(self, message: str) -> None:
         """A link whose buffers are full is broken, so this never blocks the robot or its watchdog.
         """
-        if self._socket:
+        raw = self._socket and self._socket.sock  # the listener may close it at any moment
+        if raw:
             frame = websocket.ABNF.create_frame(message, websocket.ABNF.OPCODE_TEXT).format()
             try:
-                whole = self._writable() and self._socket.sock.send(frame) == len(frame)
-            except (*_BROKEN, AttributeError):
+                whole = bool(select.select([], [raw], [], 0)[1]) and raw.send(frame) == len(frame)
+            except (*_BROKEN, ValueError):
                 whole = False
             if not whole:
                 self._cut()
-
-    def _writable(self) -> bool:
-        return bool(select.select([], [self._socket.sock], [], 0)[1])
 
     def _cut(self) -> None:
         with suppress(OSError, AttributeError):

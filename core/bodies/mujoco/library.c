@@ -73,6 +73,11 @@ size_t pn_mj_data_bytes(const mjModel *model, const mjData *data) {
     return sizeof *data + (size_t)data->nbuffer + (size_t)model->narena;
 }
 
+void pn_mj_spare_work(mjModel *model) {
+    if (model->ntree == 1)
+        model->opt.disableflags |= mjDSBL_ISLAND;
+}
+
 int pn_mj_actuator_count(const mjModel *model) {
     return (int)model->nactuator;
 }
@@ -135,6 +140,8 @@ static void unwind(mjData *data) {
 size_t pn_mj_data_bytes(const mjModel *model, const mjData *data) {
     return sizeof *data + (size_t)data->nbuffer + (size_t)model->nstack * sizeof(mjtNum);
 }
+
+void pn_mj_spare_work(G_GNUC_UNUSED mjModel *model) {}
 
 int pn_mj_actuator_count(const mjModel *model) {
     return model->nu;

@@ -22,6 +22,9 @@ size_t pn_mj_data_bytes(const mjModel *model, const mjData *data);
  * lasts until this thread's next call. After one, `data` may be reset or loaded and used again. */
 const char *pn_mj_attempt(mjData *data, void (*work)(void *context), void *context);
 
+/* Switches off what cannot change the motion of this model. */
+void pn_mj_spare_work(mjModel *model);
+
 int pn_mj_actuator_count(const mjModel *model);
 
 /* The place of an actuator's control in `ctrl`. */

@@ -110,6 +110,7 @@ bool pn_physics_start(pn_physics *physics, pn_state *state, pn_error *error) {
     mjModel *model = physics->model;
     if (!(physics->needs & PN_NEEDS_SENSORS))
         model->opt.disableflags |= mjDSBL_SENSOR;
+    pn_mj_spare_work(model);
 
     /* mj_step2 cannot do RK4, and repeating mj_step1 would normalise a quaternion twice. */
     physics->looks_ahead = model->opt.integrator != mjINT_RK4 && model->nq == model->nv &&

@@ -117,8 +117,12 @@ void pn_link_send(pn_link *link, int64_t seq, const double *input, const char *f
         admit(port, step);
     else
         g_free(step);
+    bool at_once = port->armed && port->quick;
     pthread_mutex_unlock(&port->lock);
-    pn_work_wake_at(link->instance->paced, 0);
+    if (at_once)
+        pn_work_help(link->instance->paced);
+    else
+        pn_work_wake_at(link->instance->paced, 0);
 }
 
 pn_link_reply *pn_link_receive(pn_link *link) {

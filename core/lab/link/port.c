@@ -6,6 +6,8 @@
 
 enum { FLUSH_US = 500000, SLICE_US = 1000, INPUT_BYTES_PER_US = 4 };
 
+enum { QUICK_US = 40, QUICK_BYTES = 4 << 20 };
+
 /* A robot whose clock runs a little fast must not build up a delay. */
 #define SHORTEST_PERIOD 0.98
 
@@ -169,9 +171,10 @@ static pn_link_step *next_step(pn_port *port, pn_mode mode, int64_t now_us, int6
 
 /* A step that was overtaken by arming or disarming is answered, but never with an action. */
 static void deliver(pn_port *port, const pn_link_step *step, pn_link_reply *reply, int64_t epoch,
-                    int64_t connection) {
+                    int64_t connection, int64_t began_us) {
     int64_t now_us = g_get_monotonic_time();
     PN_LOCKED(&port->lock);
+    port->quick = now_us - began_us < QUICK_US && pn_life_bytes(port->instance->life) < QUICK_BYTES;
     reply->seq = step->seq;
     if (epoch != port->epoch && reply->kind == PN_REPLY_ACTION)
         reply->kind = PN_REPLY_SHADOW;
@@ -223,7 +226,7 @@ int64_t pn_port_serve(pn_port *port, pn_mode mode) {
         catch_up(port, epoch, connection);
         if (!step)
             return due_us;
-        deliver(port, step, take_step(port, step, armed), epoch, connection);
+        deliver(port, step, take_step(port, step, armed), epoch, connection, now_us);
     }
     return g_get_monotonic_time();
 }

@@ -38,6 +38,7 @@ struct pn_port {
     pthread_mutex_t lock; /* of what follows, and of every link's replies */
     pn_link *controller;
     bool armed;
+    bool quick;    /* the life is small, and its last step took less than waking a worker does */
     int64_t epoch; /* rises when control or arming changes, which voids the step under way */
     int64_t last_seq, next_step_us;
     GQueue steps;

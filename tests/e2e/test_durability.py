@@ -194,7 +194,7 @@ def test_a_backup_of_a_running_daemon_is_a_data_folder(serve, tmp_path):
     assert run("check", tmp_path / "copy").stdout.endswith("ok\n")
     a.pause()
     copy = serve(data=tmp_path / "copy").client.instance("a")
-    assert copy.fork(at=f"{tick}ms").hash() == a.fork(at=f"{tick}ms").hash()
+    assert copy.fork(at=f"{tick}ms", paused=True).hash() == a.fork(at=f"{tick}ms").hash()
 
 
 def test_a_folder_is_locked_and_a_newer_or_foreign_one_is_refused(daemon):

@@ -27,6 +27,10 @@
     X(void, learn,                                                                                 \
       (const pn_matrix *matrix, const float *last_pre, const float *last_post, const float *pre,   \
        const float *in, float *out))                                                               \
+    X(void, pass_lazily,                                                                           \
+      (const pn_matrix *matrix, const float *last_pre, const float *last_post, const float *pre,   \
+       const float *in, float *out))                                                               \
+    X(void, catch_up, (const pn_matrix *matrix, float *changes))                                   \
     X(void, place,                                                                                 \
       (const pn_matrix *matrix, const uint32_t *places, size_t count, const float *genes,          \
        const float *gains, float rate, float *out))                                                \

@@ -271,9 +271,13 @@ static inline void pn_projection_forward(const pn_projection *projection, const 
     const pn_matrix *matrix = projection->matrix;
     uint32_t from = projection->from.slot;
     const float *pre = pn_activity_at(network, projection->delay, from);
-    if (network->learning_is_due && matrix->change)
-        network->kernels->learn(matrix, pn_activity_at(network, projection->delay + 1, from),
-                                pn_activity_at(network, 1, projection->to.slot), pre, in, out);
+    const float *last_pre = pn_activity_at(network, projection->delay + 1, from);
+    const float *last_post = pn_activity_at(network, 1, projection->to.slot);
+    if (matrix->lazy.spiked)
+        network->kernels->pass_lazily(matrix, network->learning_is_due ? last_pre : NULL, last_post,
+                                      pre, in, out);
+    else if (network->learning_is_due && matrix->change)
+        network->kernels->learn(matrix, last_pre, last_post, pre, in, out);
     else
         network->kernels->forward(matrix, pre, in, out);
 }

@@ -35,8 +35,11 @@ pn_weighing KERNEL(weigh)(const pn_matrix *matrix) {
         for (size_t part = 0; part < PARTS; part++) {
             squares[part] = splat(0);
             for (size_t i = part * WIDTH; i < matrix->columns; i += PN_LANES) {
-                floats weight = weights_at(matrix, (pass){.plastic = matrix->change},
-                                           pn_matrix_place(matrix, row, i), (side){0}, (side){0});
+                floats weight =
+                    matrix->lazy.spiked
+                        ? lazy_weights(matrix, row, i)
+                        : weights_at(matrix, (pass){.plastic = matrix->change},
+                                     pn_matrix_place(matrix, row, i), (side){0}, (side){0});
                 squares[part] += weight * weight;
                 weighing.functional +=
                     (size_t)__builtin_popcount(bits_of(less(splat(0), magnitude(weight))));

@@ -72,6 +72,13 @@ INLINE uint32_t bits_of_less(halves a, halves b) {
     return _mm512_cmplt_epu16_mask((__m512i)a, (__m512i)b);
 }
 
+/* Lists `first` plus the number of each set bit, and returns how many. It may write a vector. */
+INLINE size_t list_lanes(uint32_t bits, uint32_t first, uint32_t *list) {
+    words numbers = (words){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} + first;
+    WORDS_AT(list) = (words)_mm512_maskz_compress_epi32((lanes)bits, (__m512i)numbers);
+    return (size_t)__builtin_popcount(bits);
+}
+
 #else
 
 typedef ints lanes;
@@ -100,6 +107,13 @@ INLINE uint32_t bits_of_less(halves a, halves b) {
     } below = {.half = {{0}, {0}}};
     below.all = (halves)(a < b);
     return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(below.half[0], below.half[1]));
+}
+
+INLINE size_t list_lanes(uint32_t bits, uint32_t first, uint32_t *list) {
+    size_t count = 0;
+    for (uint32_t lane = 0; lane < WIDTH; count += bits >> lane++ & 1)
+        list[count] = first + lane;
+    return count;
 }
 
 #endif

@@ -68,6 +68,17 @@ INLINE floats weights_at(const pn_matrix *m, pass p, size_t i, side pre, side po
     return base + change;
 }
 
+INLINE floats lazy_changes(const pn_matrix *m, size_t row, size_t column) {
+    size_t i = row * m->columns + column;
+    return scaled_sum(AT(m->change + i), m->lazy.left[row],
+                      fused(AT(m->coefficient[1] + i), AT(m->lazy.posts + column),
+                            AT(m->coefficient[3] + i) * *m->lazy.ticks));
+}
+
+INLINE floats lazy_weights(const pn_matrix *m, size_t row, size_t column) {
+    return AT(m->base + row * m->columns + column) + lazy_changes(m, row, column);
+}
+
 INLINE void add_row(const pn_matrix *m, pass p, size_t row, size_t column, size_t count,
                     const side *posts, floats *sums) {
     side pre = one_neuron(p, p.last_pre, m->pre_trace, row);

@@ -1,6 +1,7 @@
 #include "core/network/rules/dense.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *const pn_bound_names[] = {
     [PN_UNBOUNDED] = "none",
@@ -49,7 +50,17 @@ static void draw_genes(pn_dense *self) {
         p->genes[i] *= (float)self->gene_sd;
 }
 
-/* Spikes are delivered by whole rows, and a transposed matrix is summed by them. */
+static bool is_transposed(const pn_projection *p) {
+    return p->to.size <= PN_LANES / 4 && p->from.size > PN_LANES / 2;
+}
+
+static bool is_lazy(const pn_dense *self) {
+    const pn_projection *p = &self->common;
+    return p->rule->plastic && rule_of(self)->update == PN_ABCD && p->from.head->kind->spiking &&
+           (self->bound == PN_UNBOUNDED || self->bound == PN_LEAK) && !is_transposed(p);
+}
+
+/* Spikes visit whole rows, and a transposed matrix is summed by them. */
 static pn_matrix shape_of(size_t rows, size_t columns, bool by_rows) {
     if (by_rows || columns <= PN_PANEL)
         return (pn_matrix){rows, columns, columns, PN_PANEL, rows * columns};
@@ -66,9 +77,10 @@ static void lay_out(pn_dense *self) {
         *m = shape_of(p->from.size, p->fanout->columns, true);
         m->base = weights;
     } else {
-        bool transposed = p->to.size <= PN_LANES / 4 && p->from.size > PN_LANES / 2;
+        bool transposed = is_transposed(p);
         *m = shape_of(transposed ? p->to.size : p->from.size,
-                      pn_round_up(transposed ? p->from.size : p->to.size, PN_LANES), transposed);
+                      pn_round_up(transposed ? p->from.size : p->to.size, PN_LANES),
+                      transposed || is_lazy(self));
         m->transposed = transposed;
         m->base = PN_ALLOC(state, float, m->size);
         p->matrix = m;
@@ -115,6 +127,11 @@ static void build_plasticity(pn_dense *self) {
         m->pre_trace = pn_network_dynamic(network, p->owner, "pre_trace", PN_F32, p->from.size);
         m->post_trace = pn_network_dynamic(network, p->owner, "post_trace", PN_F32, p->to.size);
     }
+    if (is_lazy(self))
+        m->lazy = (pn_lazy){pn_network_dynamic(network, p->owner, "left", PN_F32, p->from.size),
+                            pn_network_dynamic(network, p->owner, "posts", PN_F32, p->to.size),
+                            pn_network_dynamic(network, p->owner, "ticks", PN_F32, 1),
+                            PN_ALLOC(network->state, uint32_t, m->rows + PN_LANES)};
     self->folds = m->bound == PN_UNBOUNDED && m->update != PN_OJA_TRACE;
 }
 
@@ -142,7 +159,8 @@ static void birth(pn_projection *p) {
     for (int k = 0; k < coefficient_count(self); k++) {
         const float *genes =
             p->genes + (size_t)(p->rule->genes - coefficient_count(self) + k) * count;
-        kernels->place(m, self->places, count, genes, gains, rate, m->coefficient[k]);
+        kernels->place(m, self->places, count, genes, gains, m->lazy.spiked ? 1 : rate,
+                       m->coefficient[k]);
     }
     m->rate = rate;
     m->keep = (float)(1 - self->leak);
@@ -157,9 +175,23 @@ static void set_base(pn_dense *self, size_t s) {
     self->matrix.base[self->places[s]] = p->bars[s] ? 0 : (float)(p->genes[s] + self->folded[s]);
 }
 
+/* Makes `change` the true change. That rounds, so looking at a life must not do it. */
+static void catch_up(pn_dense *self) {
+    pn_matrix *m = &self->matrix;
+    if (!m->lazy.spiked)
+        return;
+    self->common.network->kernels->catch_up(m, m->change);
+    for (size_t row = 0; row < m->rows; row++)
+        m->lazy.left[row] = 1;
+    memset(m->lazy.posts, 0, m->columns * sizeof *m->lazy.posts);
+    *m->lazy.ticks = 0;
+}
+
 static void derive(pn_projection *p, bool changed) {
     pn_dense *self = (pn_dense *)p;
     pn_matrix *m = &self->matrix;
+    if (changed)
+        catch_up(self);
     birth(p);
     for (size_t s = 0; s < p->synapse_count; s++) {
         set_base(self, s);
@@ -175,6 +207,7 @@ static void derive(pn_projection *p, bool changed) {
 
 static void fold(pn_projection *p) {
     pn_dense *self = (pn_dense *)p;
+    catch_up(self);
     for (size_t s = 0; self->folds && s < p->synapse_count; s++) {
         float *change = &self->matrix.change[self->places[s]];
         self->folded[s] += *change;
@@ -186,9 +219,12 @@ static void fold(pn_projection *p) {
 static void read_weights(const pn_projection *p, pn_synapse *synapses) {
     const pn_dense *self = (const pn_dense *)p;
     const pn_matrix *m = &self->matrix;
+    g_autofree float *caught_up = m->lazy.spiked ? g_new(float, m->size) : NULL;
+    if (caught_up)
+        p->network->kernels->catch_up(m, caught_up);
+    const float *change = caught_up ? caught_up : m->change;
     for (size_t s = 0; s < p->synapse_count; s++)
-        synapses[s].weight =
-            m->base[self->places[s]] + (m->change ? m->change[self->places[s]] : 0);
+        synapses[s].weight = m->base[self->places[s]] + (change ? change[self->places[s]] : 0);
 }
 
 static pn_weighing weigh(const pn_projection *p) {
@@ -215,6 +251,7 @@ static void cut(pn_projection *p, size_t synapse) {
 }
 
 static void edit(pn_projection *p, const pn_edit *change) {
+    catch_up((pn_dense *)p);
     for (size_t synapse = 0; synapse < p->synapse_count; synapse++) {
         if (change->offsets)
             jolt(p, synapse, change->offsets[synapse]);

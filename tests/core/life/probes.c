@@ -95,7 +95,7 @@ double parts_learning(pn_life *life) {
 
 double rewires(pn_life *life) {
     pn_network_health before = pn_network_check_health(life->network);
-    assert_near(parts_learning(life), 8, 0);
+    assert_near(parts_learning(life), 10, 0);
     pn_network_health after = pn_network_check_health(life->network);
     return after.born + after.retracted > before.born + before.retracted;
 }

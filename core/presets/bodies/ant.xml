@@ -1,16 +1,18 @@
 <!-- A four-legged walker with the dimensions, masses and motors of Gymnasium's Ant-v5. Its parts
-     touch the floor but not each other. Legs are numbered anticlockwise from the front left. -->
+     touch the floor but not each other. Listing those pairs spares MuJoCo the search for them, and
+     gives them one margin in all of its versions. Legs are numbered anticlockwise from the front
+     left. -->
 <mujoco model="ant">
   <compiler angle="degree"/>
   <option timestep="0.01"/>
   <default>
     <joint type="hinge" armature="1" damping="1" limited="true"/>
-    <geom type="capsule" size="0.08" density="5" friction="1 0.5 0.5" margin="0.01" condim="3"
-          conaffinity="0" rgba="0.2 0.5 0.8 1"/>
+    <geom type="capsule" size="0.08" density="5" contype="0" conaffinity="0" rgba="0.2 0.5 0.8 1"/>
+    <pair condim="3" friction="1 1 0.5 0.5 0.5" margin="0.01"/>
     <motor gear="150" ctrllimited="true" ctrlrange="-1 1"/>
   </default>
   <worldbody>
-    <geom name="floor" type="plane" size="0 0 1" conaffinity="1" rgba="0.85 0.85 0.85 1"/>
+    <geom name="floor" type="plane" size="0 0 1" rgba="0.85 0.85 0.85 1"/>
     <body name="torso" pos="0 0 0.75">
       <freejoint name="torso"/>
       <geom name="torso" type="sphere" size="0.25"/>
@@ -60,6 +62,21 @@
       </body>
     </body>
   </worldbody>
+  <contact>
+    <pair geom1="floor" geom2="torso"/>
+    <pair geom1="floor" geom2="stub_1"/>
+    <pair geom1="floor" geom2="thigh_1"/>
+    <pair geom1="floor" geom2="shin_1"/>
+    <pair geom1="floor" geom2="stub_2"/>
+    <pair geom1="floor" geom2="thigh_2"/>
+    <pair geom1="floor" geom2="shin_2"/>
+    <pair geom1="floor" geom2="stub_3"/>
+    <pair geom1="floor" geom2="thigh_3"/>
+    <pair geom1="floor" geom2="shin_3"/>
+    <pair geom1="floor" geom2="stub_4"/>
+    <pair geom1="floor" geom2="thigh_4"/>
+    <pair geom1="floor" geom2="shin_4"/>
+  </contact>
   <actuator>
     <motor name="hip_1" joint="hip_1"/>
     <motor name="ankle_1" joint="ankle_1"/>

@@ -41,9 +41,6 @@ TEST(it_moves_and_earns_as_gymnasiums_does) {
     g_autoptr(cJSON) figures = read_figures(FIGURES);
     g_autoptr(stand) ant =
         stand_new(json("{'kind': 'ant', 'start': {'position_half_width': 0, 'velocity_sd': 0}}"));
-    /* MuJoCo 3.12 adds up the margins of two geoms, where that of the figures took the larger. */
-    mjModel *model = ((pn_task *)ant->body)->world.physics.model;
-    model->geom_margin[mj_name2id(model, mjOBJ_GEOM, "floor")] = 0;
     double totals[4] = {0};
     for (const cJSON *step = pn_json_get(figures, "steps")->child; step; step = step->next) {
         double action[8];

@@ -60,7 +60,9 @@ def test_an_evolved_genome_lives_is_tested_and_travels(serve):
         client.create(genome="g", body={"kind": "ant"})
     with refused(409, "already a genome", "/genome"):
         client.submit("evolve", genome="g", **QUICK)
-    more = client.submit("evolve", from_genome="g", generations=1, genome="g", replace=True).wait()
+    # At its own sigma every member reaches the horizon, and ties move nothing.
+    more = client.submit("evolve", from_genome="g", generations=1, sigma=1, genome="g",
+                         replace=True).wait()
     assert more["settings"]["horizon"] == 1000 and client.genome("g")["hash"] != result["hash"]
 
 

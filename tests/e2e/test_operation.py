@@ -64,12 +64,18 @@ def test_the_unit_is_valid_and_hardened(tmp_path):
     unit = tmp_path / "perennial.service"
     unit.write_text((ROOT / "systemd/perennial.service").read_text()
                     .replace("/usr/local/bin/perennial", PROGRAM))
-    verified = subprocess.run(["systemd-analyze", "verify", "--man=no", "--recursive-errors=no",
-                               unit], capture_output=True, text=True)
-    assert "perennial.service:" not in verified.stderr
-    scored = subprocess.run(["systemd-analyze", "security", "--offline=true", unit],
-                            capture_output=True, text=True)
-    assert float(re.search(r"exposure level for .*: ([\d.]+)", scored.stdout)[1]) < 3
+
+    def analyse(*arguments):
+        """As a user's unit, since only root can analyse others where systemd has never run."""
+        done = subprocess.run(["systemd-analyze", "--user", *arguments, unit], text=True,
+                              capture_output=True,
+                              env={**os.environ, "XDG_RUNTIME_DIR": str(tmp_path)})
+        assert done.returncode == 0 and "perennial.service:" not in done.stderr, done.stderr
+        return done.stdout
+
+    analyse("verify", "--man=no", "--recursive-errors=no")
+    scored = analyse("security", "--offline=true")
+    assert float(re.search(r"exposure level for .*: ([\d.]+)", scored)[1]) < 3
 
 
 def test_the_tls_recipe_carries_requests_and_websockets(daemon, tmp_path, monkeypatch):

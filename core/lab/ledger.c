@@ -127,13 +127,18 @@ void pn_instance_flush(pn_instance *self) {
         g_warning("cannot write the journal of \"%s\": %s", self->name, error.detail);
 }
 
+/* The view changes with it, or a reader could see a pause at an earlier age than the true one. */
 void pn_instance_set_record(pn_instance *self, pn_record *record) {
-    PN_LOCKED(&self->view_lock);
+    pn_view view = pn_instance_look(self, true);
+    pthread_mutex_lock(&self->view_lock);
     pn_record_clear(&self->record);
     self->record = *record;
+    self->view = view;
+    pthread_cond_broadcast(&self->view_changed);
+    pthread_mutex_unlock(&self->view_lock);
     record->json = NULL;
     self->anchor_us = 0;
-    pthread_cond_broadcast(&self->view_changed);
+    pn_instance_announce(self, "changed");
 }
 
 cJSON *pn_instance_amend(pn_instance *self, const cJSON *changes, const char *kind,
@@ -148,8 +153,6 @@ cJSON *pn_instance_amend(pn_instance *self, const cJSON *changes, const char *ki
     if (!pn_instance_commit(self, &commit, error))
         return NULL;
     pn_instance_set_record(self, &record);
-    pn_instance_publish(self, true);
-    pn_instance_announce(self, "changed");
     return g_steal_pointer(&reply);
 }
 

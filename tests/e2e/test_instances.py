@@ -277,6 +277,12 @@ def test_guards_checkpoint_raise_an_event_and_may_pause(client):
                 if event["kind"] == "guard"] == [(guard, age_s)]
 
 
+def test_a_pause_is_never_seen_before_the_age_at_which_it_came(client):
+    a = small(client, "a", guards={"silence": {"window": "10s", "pause": True}})
+    a.perturb("silence", at="10s", duration="10s", every="1min")
+    assert [a.advance("1d")["age_s"] for _ in range(200)] == list(range(20, 12000, 60))
+
+
 def test_invariant_7_a_fault_stays_in_its_instance(daemon):
     client = daemon.client
     wild = client.create("wild", preset="cartpole-rate-oja", paused=True,

@@ -121,7 +121,6 @@ static cJSON *switch_to(pn_instance *self, pn_past *past, pn_checkpoint *from, p
     pn_snapshot_clear(&self->alarm);
     pn_instance_set_record(self, &record);
     pn_instance_note_platform(self, from->platform, false);
-    self->health_due_us = 0;
     return g_steal_pointer(&reply);
 }
 

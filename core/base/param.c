@@ -46,6 +46,12 @@ static bool read_number(const pn_param *param, const cJSON *value, void *to, pn_
     return true;
 }
 
+/* GLib makes its C locale at the first number that it reads. A thread that waits for that may be
+ * left with errno set, and GLib then refuses its number; so read one before there are threads. */
+__attribute__((constructor)) static void make_locale(void) {
+    g_ascii_strtoull("0", NULL, 10);
+}
+
 static bool read_seed(const pn_param *param, const cJSON *value, uint64_t *to, pn_error *error) {
     double number = cJSON_GetNumberValue(value);
     guint64 seed = 0;

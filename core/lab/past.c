@@ -45,13 +45,18 @@ bool pn_past_open(pn_past *past, pn_instance *self, pn_duration age, const char 
            pn_past_run(past, from, NULL, error);
 }
 
+/* A copy of the present has no journal to retrace, and simply lives on. */
 bool pn_past_run(pn_past *past, int64_t tick, const bool *enough, pn_error *error) {
     const pn_clock *clock = pn_life_clock(past->life);
     pn_stride stride = {0};
-    for (bool going = past->retrace != NULL; going;) {
+    for (bool going = true; going;) {
         int64_t began_us = g_get_monotonic_time();
-        if (!pn_lab_goes_on(past->lab, error) ||
-            !pn_retrace_run(past->retrace, MIN(tick, clock->tick + pn_stride_ticks(stride)), error))
+        int64_t next = MIN(tick, clock->tick + pn_stride_ticks(stride));
+        if (!pn_lab_goes_on(past->lab, error))
+            return false;
+        if (!past->retrace)
+            pn_life_run(past->life, next);
+        else if (!pn_retrace_run(past->retrace, next, error))
             return false;
         pn_stride_adapt(&stride, g_get_monotonic_time() - began_us, true);
         going = clock->tick < tick && !pn_life_cause(past->life) && !(enough && *enough);

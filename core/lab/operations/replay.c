@@ -133,19 +133,6 @@ static void add_frame(recorder *self, const pn_life *life) {
     cJSON_AddItemToArray(self->replay->frames, frame);
 }
 
-/* A copy of the present has no journal to retrace, and simply lives on. */
-static bool run_to(pn_past *past, int64_t tick, const recorder *tape, pn_error *error) {
-    if (past->retrace)
-        return pn_past_run(past, tick, &tape->full, error);
-    const pn_clock *clock = pn_life_clock(past->life);
-    while (clock->tick < tick && !tape->full && !pn_life_cause(past->life)) {
-        if (!pn_lab_goes_on(past->lab, error))
-            return false;
-        pn_life_run(past->life, MIN(tick, clock->tick + clock->ticks_per_step));
-    }
-    return true;
-}
-
 /* Lives on to `to_tick`, which comes from `key` of the request. */
 static pn_replay *record(pn_past *past, int64_t to_tick, const char *key, int64_t frames,
                          pn_error *error) {
@@ -159,11 +146,12 @@ static pn_replay *record(pn_past *past, int64_t to_tick, const char *key, int64_
                     (pn_observer){{on_spikes, on_rewired, &tape}, on_step, .context = &tape});
     frames = MIN(frames, ticks + 1);
     for (int64_t i = 0; i < frames && !tape.full; i++) {
-        if (!run_to(past, replay->from_tick + ticks * i / MAX(frames - 1, 1), &tape, error))
+        if (!pn_past_run(past, replay->from_tick + ticks * i / MAX(frames - 1, 1), &tape.full,
+                         error))
             return NULL;
         add_frame(&tape, past->life);
     }
-    if (!tape.full && !run_to(past, to_tick, &tape, error))
+    if (!tape.full && !pn_past_run(past, to_tick, &tape.full, error))
         return NULL;
     if (tape.full) {
         pn_fail_at(error, key, "a replay holds at most %d numbers: ask for a shorter window",

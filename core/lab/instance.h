@@ -146,8 +146,8 @@ bool pn_instance_commit(pn_instance *self, const pn_commit *commit, pn_error *er
 /* Stores what is waiting. A full disk holds the lab's lives. */
 void pn_instance_flush(pn_instance *self);
 
-/* Takes the record. */
-void pn_instance_set_record(pn_instance *self, pn_record *record);
+/* Takes the record. The view is a thorough look at the life as it is now. */
+void pn_instance_set_record(pn_instance *self, pn_record *record, pn_view view);
 
 /* Commits changes to the record, with an event of that kind, and replies with the status. */
 cJSON *pn_instance_amend(pn_instance *self, const cJSON *changes, const char *kind,

@@ -128,8 +128,7 @@ void pn_instance_flush(pn_instance *self) {
 }
 
 /* The view changes with it, or a reader could see a pause at an earlier age than the true one. */
-void pn_instance_set_record(pn_instance *self, pn_record *record) {
-    pn_view view = pn_instance_look(self, true);
+void pn_instance_set_record(pn_instance *self, pn_record *record, pn_view view) {
     pthread_mutex_lock(&self->view_lock);
     pn_record_clear(&self->record);
     self->record = *record;
@@ -152,7 +151,7 @@ cJSON *pn_instance_amend(pn_instance *self, const cJSON *changes, const char *ki
     const pn_commit commit = {same ? NULL : kind, changes, PN_EVENT_NOTE, &record, receipt, reply};
     if (!pn_instance_commit(self, &commit, error))
         return NULL;
-    pn_instance_set_record(self, &record);
+    pn_instance_set_record(self, &record, view);
     return g_steal_pointer(&reply);
 }
 

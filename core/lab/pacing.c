@@ -21,7 +21,7 @@ static void pause_for(pn_instance *self, const char *guard) {
     g_autoptr(cJSON) status = pn_instance_amend(self, changes, "paused", (pn_receipt){0}, &error);
     pn_record unstored;
     if (!status && pn_record_make(&unstored, self->record.json, changes, NULL, &error))
-        pn_instance_set_record(self, &unstored);
+        pn_instance_set_record(self, &unstored, pn_instance_look(self, true));
 }
 
 /* A guard that keeps firing in a fast life is not checkpointed each time; a fork finds the rest. */

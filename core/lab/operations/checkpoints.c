@@ -119,7 +119,7 @@ static cJSON *switch_to(pn_instance *self, pn_past *past, pn_checkpoint *from, p
     }
     past->life = before;
     pn_snapshot_clear(&self->alarm);
-    pn_instance_set_record(self, &record);
+    pn_instance_set_record(self, &record, view);
     pn_instance_note_platform(self, from->platform, false);
     return g_steal_pointer(&reply);
 }

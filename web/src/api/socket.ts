@@ -8,6 +8,8 @@ interface Handlers {
   lost?: () => void;
 }
 
+export const socketUrl = (path: string) => location.origin.replace(/^http/, "ws") + path;
+
 /** Keeps a WebSocket open, through restarts of the daemon, until the result is called. */
 export function keepOpen(path: string, handlers: Handlers): () => void {
   let socket: WebSocket;
@@ -15,7 +17,7 @@ export function keepOpen(path: string, handlers: Handlers): () => void {
   let pause = FIRST_PAUSE_MS;
 
   function connect() {
-    socket = new WebSocket(location.origin.replace(/^http/, "ws") + path);
+    socket = new WebSocket(socketUrl(path));
     socket.binaryType = "arraybuffer";
     socket.onmessage = (event: MessageEvent<string | ArrayBuffer>) => handlers.message(event.data);
     socket.onopen = () => {

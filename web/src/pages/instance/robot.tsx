@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { instancePath, post } from "../../api/client";
 import { useIsAdmin } from "../../api/session";
+import { socketUrl } from "../../api/socket";
 import type { Channel, Link, Token } from "../../api/types";
 import { heading, number } from "../../lib/format";
 import type { Figure } from "../../plots/options";
@@ -56,7 +57,7 @@ export function Robot({ instance: { name } }: TabProps) {
   const counts = ["connections", "superseded", "missing", "repeated", "refused"].map(
     (key) => [heading(key), number(link.counts[key])] as const,
   );
-  const socket = location.origin.replace(/^http/, "ws") + instancePath(name, "robot");
+  const socket = socketUrl(instancePath(name, "robot"));
   return (
     <>
       <Card

@@ -2,7 +2,7 @@ import { post } from "../../api/client";
 import { useResource, type Loaded } from "../../api/resource";
 import type { Job } from "../../api/types";
 import { brief, clockTime, duration, number } from "../../lib/format";
-import { href, route } from "../../lib/router";
+import { href, route, withQuery } from "../../lib/router";
 import { useStore } from "../../lib/store";
 import { Action, LinkAction } from "../../ui/actions";
 import { Badge, Card, PageHead } from "../../ui/card";
@@ -77,7 +77,7 @@ export const JobTable = ({ of }: { of: Loaded<Job[]> }) => (
 
 export function JobsPage() {
   const { next } = useStore(route).query;
-  const path = `/v1/jobs?limit=100${next ? `&next=${encodeURIComponent(next)}` : ""}`;
+  const path = withQuery("/v1/jobs", { limit: 100, next });
   const page = useResource<{ items: Job[]; next: string | null }>(path, 1000);
   return (
     <>

@@ -3,7 +3,7 @@ import { useList } from "../../api/resource";
 import type { Instance, Job, Json } from "../../api/types";
 import { Checkboxes } from "../../forms/field";
 import { Form } from "../../forms/form";
-import type { Schema, Texts } from "../../forms/schema";
+import { listOf, type Schema, type Texts } from "../../forms/schema";
 import { bytes, duration, number } from "../../lib/format";
 import { go, href, route } from "../../lib/router";
 import { DialogAction } from "../../ui/actions";
@@ -51,7 +51,7 @@ const pickArms = (presets: string[]) => (text: string, onText: (text: string) =>
     <Checkboxes
       choices={presets}
       text={arms.filter((arm) => typeof arm === "string").join()}
-      onText={(names) => onText(JSON.stringify([...names.split(",").filter(Boolean), ...written]))}
+      onText={(names) => onText(JSON.stringify([...listOf(names), ...written]))}
     />
   );
 };

@@ -168,8 +168,9 @@ def test_a_full_quota_pauses_clearly_and_room_resumes(serve):
 
 def test_a_full_disk_refuses_changes_and_loses_nothing(serve):
     daemon = serve("--checkpoint-every", "50ms")
-    a = daemon.client.create("a", speed=100, **SMALL)
+    a = daemon.client.create("a", speed=100, paused=True, **SMALL)
     a.perturb("jolt", at="1min")
+    a.resume()
     resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (1, -1))
     until(lambda: a.status()["state"] == "paused")
     assert "full" in a.status()["reason"]
